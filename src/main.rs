@@ -3,8 +3,10 @@
 mod cli;
 mod commands;
 mod logging;
+mod machine;
 
 fn main() {
+    machine::schedule_for_throughput();
     // The actors have this thread, and the tests run on the others.
     let system = actix::System::with_tokio_rt(|| tokio::runtime::Runtime::new().expect("threads can be started"));
     let outcome = cli::parse().inspect(logging::start).and_then(|cli| system.block_on(commands::dispatch(cli)));

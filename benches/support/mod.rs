@@ -37,16 +37,22 @@ pub fn time_orders(command: &mut Command, site: &Site, count: usize) -> f64 {
     seconds
 }
 
-/// Times `troupe run` on a fresh site in a fresh folder. Panics unless every journey passed.
-pub fn time_troupe(count: usize, flags: &[&OsStr]) -> f64 {
-    let (site, folder) = (Site::start(), TempDir::new().expect("a folder"));
-    fs::write(folder.path().join("suite.json"), journey_suite(&site.url(), count).to_string()).expect("the suite");
+/// The command, with its defaults whatever is set here.
+pub fn troupe() -> Command {
     let mut troupe = Command::new(env!("CARGO_BIN_EXE_troupe"));
     for (name, _) in std::env::vars_os() {
         if name.as_encoded_bytes().starts_with(b"TROUPE_") && name != "TROUPE_BROWSER" {
             troupe.env_remove(name);
         }
     }
+    troupe
+}
+
+/// Times `troupe run` on a fresh site in a fresh folder. Panics unless every journey passed.
+pub fn time_troupe(count: usize, flags: &[&OsStr]) -> f64 {
+    let (site, folder) = (Site::start(), TempDir::new().expect("a folder"));
+    fs::write(folder.path().join("suite.json"), journey_suite(&site.url(), count).to_string()).expect("the suite");
+    let mut troupe = troupe();
     troupe.args(["run", "suite.json", "--json", "results.json"]).args(flags);
     let seconds = time_orders(troupe.env("TROUPE_SECRET_PASSWORD", PASSWORD).current_dir(&folder), &site, count);
     let results = fs::read(folder.path().join("results.json")).expect("the results");

@@ -1,9 +1,11 @@
-//! The Chromium that a process's sessions share, started on first use and again after a crash.
+//! The Chromium that a process's sessions share, started on first use, after a crash, and when it has served long.
 
 use std::sync::{Arc, Weak};
 
 use crate::chromium::Chromium;
 use crate::{BrowserError, LaunchOptions, Session, SessionOptions};
+
+const RENEW_AFTER: usize = 500;
 
 #[derive(Clone, Default)]
 pub struct Browsers(Arc<Inner>);
@@ -11,7 +13,8 @@ pub struct Browsers(Arc<Inner>);
 #[derive(Default)]
 struct Inner {
     options: LaunchOptions,
-    shared: tokio::sync::Mutex<Option<Arc<Chromium>>>,
+    /// With the number of sessions that it has had. One that is replaced ends with its last session.
+    shared: tokio::sync::Mutex<Option<(Arc<Chromium>, usize)>>,
     all: parking_lot::Mutex<Vec<Weak<Chromium>>>,
 }
 
@@ -22,12 +25,12 @@ impl Browsers {
 
     /// Starts the shared browser ahead of need, and returns its name and version.
     pub async fn start(&self) -> Result<String, BrowserError> {
-        Ok(self.shared().await?.product.clone())
+        Ok(self.shared(0).await?.product.clone())
     }
 
     /// A context with one blank tab, and no cookies or storage from any other.
     pub async fn session(&self, options: SessionOptions) -> Result<Session, BrowserError> {
-        let chromium = if options.alone { self.launch().await? } else { self.shared().await? };
+        let chromium = if options.alone { self.launch().await? } else { self.shared(1).await? };
         Session::open(chromium, options).await
     }
 
@@ -36,12 +39,17 @@ impl Browsers {
         self.0.all.lock().drain(..).filter_map(|chromium| chromium.upgrade()).for_each(|chromium| chromium.kill());
     }
 
-    async fn shared(&self) -> Result<Arc<Chromium>, BrowserError> {
-        let mut shared = self.0.shared.lock().await;
-        match shared.as_ref().filter(|chromium| !chromium.devtools.is_closed()) {
-            Some(chromium) => Ok(chromium.clone()),
-            None => Ok(shared.insert(self.launch().await?).clone()),
-        }
+    async fn shared(&self, new_sessions: usize) -> Result<Arc<Chromium>, BrowserError> {
+        let (mut shared, most) =
+            (self.0.shared.lock().await, self.0.options.renew_after.map_or(RENEW_AFTER, usize::from));
+        let (chromium, sessions) = match shared.take() {
+            Some((chromium, sessions)) if !chromium.devtools.is_closed() && sessions + new_sessions <= most => {
+                (chromium, sessions)
+            }
+            _ => (self.launch().await?, 0),
+        };
+        *shared = Some((chromium.clone(), sessions + new_sessions));
+        Ok(chromium)
     }
 
     async fn launch(&self) -> Result<Arc<Chromium>, BrowserError> {

@@ -1,5 +1,7 @@
 //! The Chromium process: its flags, its pipes and its end.
 
+use std::fs::File;
+use std::num::NonZeroUsize;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -59,11 +61,13 @@ pub struct LaunchOptions {
     pub headed: bool,
     /// Unless it is empty, pages can reach no other host, by a redirect or in any other way.
     pub allowed_hosts: Vec<crate::HostPattern>,
+    /// The sessions after which a new browser takes over, since an old one keeps growing. 500 if none is given.
+    pub renew_after: Option<NonZeroUsize>,
 }
 
 impl LaunchOptions {
     pub fn new(executable: Option<PathBuf>, headed: bool) -> Self {
-        Self { executable, headed, allowed_hosts: Vec::new() }
+        Self { executable, headed, ..Self::default() }
     }
 }
 
@@ -72,7 +76,7 @@ pub(crate) struct Process {
     /// Never waited for while it is held, so that its id cannot pass to another process.
     child: Child,
     profile: TempDir,
-    _in_use: std::fs::File,
+    _in_use: File,
 }
 
 impl Process {
@@ -80,7 +84,7 @@ impl Process {
     pub(crate) fn spawn(executable: &Path, headed: bool) -> std::io::Result<(Self, pipe::Sender, pipe::Receiver)> {
         remove_abandoned_profiles();
         let profile = tempfile::Builder::new().prefix(PROFILE_PREFIX).tempdir()?;
-        let in_use = std::fs::File::open(profile.path())?;
+        let in_use = File::open(profile.path())?;
         flock(&in_use, FlockOperation::LockExclusive)?;
         let (their_input, commands) = std::io::pipe()?;
         let (answers, their_output) = std::io::pipe()?;
@@ -102,7 +106,10 @@ impl Process {
         command.fd_mappings(descriptors.into()).map_err(std::io::Error::other)?;
         // A group of its own keeps Ctrl-C from it, which would look like a crash.
         command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null());
-        let child = command.stderr(std::fs::File::create(profile.path().join(LOG))?).spawn()?;
+        // Each of its processes inherits this lock, which so tells when the last has ended.
+        let log = File::create(profile.path().join(LOG))?;
+        flock(&log, FlockOperation::LockExclusive)?;
+        let child = command.stderr(log).spawn()?;
         let process = Self { child, profile, _in_use: in_use };
         Ok((process, pipe::Sender::from_owned_fd(commands.into())?, pipe::Receiver::from_owned_fd(answers.into())?))
     }
@@ -124,14 +131,18 @@ impl Drop for Process {
         let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id as i32)) else { return };
         let _ = rustix::process::kill_process_group(group, Signal::KILL);
         // A dying process can still write to the profile, and must not be seen after we have exited.
-        for _ in 0..100 {
-            let _ = self.child.try_wait();
-            if rustix::process::test_kill_process_group(group).is_err() {
+        // Its group is no guide, for that lasts until init has reaped them.
+        for _ in 0..500 {
+            if !matches!(self.child.try_wait(), Ok(None)) && is_unlocked(&self.profile.path().join(LOG)) {
                 break;
             }
             std::thread::sleep(Duration::from_millis(2));
         }
     }
+}
+
+fn is_unlocked(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| flock(&file, FlockOperation::NonBlockingLockExclusive).is_ok())
 }
 
 /// Those of killed workers. A profile is locked before its log is made, and for as long as its owner lives.
@@ -140,8 +151,7 @@ fn remove_abandoned_profiles() {
         let path = entry.path();
         if entry.file_name().to_string_lossy().starts_with(PROFILE_PREFIX)
             && path.join(LOG).exists()
-            && std::fs::File::open(&path)
-                .is_ok_and(|folder| flock(&folder, FlockOperation::NonBlockingLockExclusive).is_ok())
+            && is_unlocked(&path)
         {
             let _ = std::fs::remove_dir_all(path);
         }

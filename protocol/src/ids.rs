@@ -117,6 +117,11 @@ impl LeaseToken {
     pub fn generate() -> Self {
         Self(Uuid::new_v4().simple().to_string())
     }
+
+    /// For one of several leases that are granted together.
+    pub fn numbered(&self, nth: usize) -> Self {
+        Self(format!("{self}.{nth}"))
+    }
 }
 
 impl BlobId {

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Event;
+use crate::{Event, EventBody};
 
 /// The newest format that this build reads, and the one that it writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -60,13 +60,33 @@ impl Event {
     pub fn decode_log(stored: &[String]) -> (Vec<Event>, Option<LogError>) {
         let mut events = Vec::with_capacity(stored.len());
         for (seq, line) in (0..).zip(stored) {
-            match decode::<Event>(line) {
+            match Self::decode_quickly(line).map_or_else(|| decode(line), Ok) {
                 Ok(event) if event.seq == seq => events.push(event),
                 Ok(_) => return (events, Some(LogError::Missing { seq })),
                 Err(cause) => return (events, Some(LogError::Unreadable { seq, cause })),
             }
         }
         (events, None)
+    }
+
+    /// For a line that starts as `encode` starts it. Serde, which cannot count on that, holds all of an event in a
+    /// buffer until it has found the kind.
+    fn decode_quickly(line: &str) -> Option<Event> {
+        let (version, rest) = line.strip_prefix("{\"v\":")?.split_once(",\"seq\":")?;
+        let (seq, rest) = rest.split_once(",\"at\":\"")?;
+        let (at, rest) = rest.split_once('"')?;
+        let (kind, _) = rest.strip_prefix(",\"kind\":\"")?.split_once('"')?;
+        version.parse().ok().filter(|version: &u32| *version == FORMAT_VERSION)?;
+        let body = match kind {
+            "message" => serde_json::from_str(line).map(EventBody::Message),
+            "thought" => serde_json::from_str(line).map(EventBody::Thought),
+            "action" => serde_json::from_str(line).map(EventBody::Action),
+            "observation" => serde_json::from_str(line).map(EventBody::Observation),
+            "checkpoint" => serde_json::from_str(line).map(EventBody::Checkpoint),
+            "step_ended" => serde_json::from_str(line).map(EventBody::StepEnded),
+            _ => return None,
+        };
+        Some(Event { seq: seq.parse().ok()?, at: at.parse().ok()?, body: body.ok()? })
     }
 }
 
@@ -81,6 +101,21 @@ mod tests {
     #[test]
     fn an_event_is_written_as_it_was_read() {
         assert_eq!(encode(&decode::<Event>(&message(1, 0)).unwrap()), message(1, 0));
+    }
+
+    #[test]
+    fn the_quick_way_reads_what_serde_reads() {
+        for body in [
+            r#""message","text":"a \",\"kind\":\"b","step":3"#,
+            r#""thought","model":"m","text":"","calls":[{"id":"1","name":"n","arguments":{"seq":9,"kind":"x"}}]"#,
+            r#""action","tool":"t","input":{"at":1},"origin":"model""#,
+            r#""observation","action":4,"success":true,"history":["h"]"#,
+            r#""checkpoint","websocket":true,"files":{"a":null}"#,
+            r#""step_ended","verdict":"failed","reason":"r""#,
+        ] {
+            let line = format!(r#"{{"v":1,"seq":7,"at":"2026-01-02T03:04:05.5Z","kind":{body}}}"#);
+            assert_eq!(Event::decode_quickly(&line), Some(decode(&line).unwrap()));
+        }
     }
 
     #[test]

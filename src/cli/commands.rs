@@ -39,18 +39,14 @@ Exit codes: 0 all passed; 1 a test failed; 2 bad input; 3 a test could not be ju
 
 #[derive(Args, Clone, Copy)]
 pub struct WorkerCount {
-    /// Tests to run at once in this process [default: twice the cores, at most 16]
+    /// Tests to run at once in this process [default: 3 for each core, at most 16, and fewer if memory is short]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
     workers: Option<u16>,
 }
 
 impl WorkerCount {
-    /// A test spends about half its time waiting for a frame or for the site.
     pub fn get(self) -> usize {
-        self.workers.map_or_else(
-            || std::thread::available_parallelism().map_or(2, |cores| 2 * cores.get()).min(16),
-            usize::from,
-        )
+        self.workers.map_or_else(crate::machine::usual_workers, usize::from)
     }
 }
 
@@ -59,7 +55,7 @@ pub struct ServeFlags {
     /// Any address but a loopback one needs TROUPE_TOKEN
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700")]
     pub listen: SocketAddr,
-    /// Tests to run at once in this process, which may be 0 [default: twice the cores, at most 16]
+    /// Tests to run at once in this process, which may be 0 [default: 3 for each core, at most 16, and fewer if memory is short]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=512))]
     workers: Option<u16>,
     /// Each hour, remove finished batches and idle threads older than this, as in 30d [default: keep all]

@@ -171,6 +171,11 @@ pub trait Store: Send + Sync {
     /// are free.
     async fn claim(&self, worker: &WorkerId, queues: &[Queue], ttl: Duration) -> Result<Option<Claim>>;
 
+    /// As [`Store::claim`], up to `most` times. It may give fewer than there are, but at least one of them.
+    async fn claim_many(&self, worker: &WorkerId, queues: &[Queue], ttl: Duration, most: usize) -> Result<Vec<Claim>> {
+        Ok(if most == 0 { Vec::new() } else { self.claim(worker, queues, ttl).await?.into_iter().collect() })
+    }
+
     /// Claims one thread by name, and creates it if it is new. The caller makes the lease, so that a repeated call
     /// does not find the thread held by the first.
     async fn acquire(&self, lease: &Lease, worker: &WorkerId, ttl: Duration) -> Result<Acquired>;

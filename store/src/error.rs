@@ -25,6 +25,18 @@ pub(crate) fn read<T: serde::de::DeserializeOwned>(what: &str, stored: &str) -> 
     troupe_protocol::decode(stored).map_err(|cause| StoreError::Unreadable { what: what.to_owned(), cause })
 }
 
+/// Of jobs that were claimed together, one that cannot be read must not cost the others their turn.
+pub(crate) fn readable<T>(claims: impl IntoIterator<Item = Result<T, StoreError>>) -> Result<Vec<T>, StoreError> {
+    let (mut good, mut failure) = (Vec::new(), None);
+    for claim in claims {
+        match claim {
+            Ok(claim) => good.push(claim),
+            Err(error) => failure = Some(error),
+        }
+    }
+    failure.filter(|_| good.is_empty()).map_or(Ok(good), Err)
+}
+
 /// Repeats `call` for as long as the store cannot be reached.
 pub async fn patiently<T, F>(mut call: impl FnMut() -> F) -> Result<T, StoreError>
 where

@@ -32,6 +32,8 @@ conformance!(
     the_lowest_rank_among_the_given_queues_is_claimed,
     racing_workers_claim_each_job_once,
     a_lock_is_held_until_release_finish_or_expiry,
+    jobs_that_waited_for_locks_are_claimed_in_order_and_once,
+    claims_made_together_each_have_their_own_lease,
     an_expired_lease_is_taken_over_and_fenced_off,
     a_renewed_lease_is_not_taken_over,
     an_append_must_fit_the_log_and_may_be_repeated,
@@ -203,6 +205,54 @@ async fn a_lock_is_held_until_release_finish_or_expiry(case: Case) {
     assert_eq!(again.thread, first.thread);
     case.finish(&again, None).await;
     assert_eq!(case.next().await.as_deref(), Some("t1"));
+}
+
+async fn jobs_that_waited_for_locks_are_claimed_in_order_and_once(case: Case) {
+    let wants = [("a", &["x"][..]), ("b", &["y"]), ("c", &["x", "y"]), ("d", &["x"]), ("e", &["y"]), ("f", &["x"])];
+    let mut jobs: Vec<Job> = (0..).zip(wants).map(|(rank, (name, _))| case.job(name, rank)).collect();
+    for (job, (_, locks)) in jobs.iter_mut().zip(wants) {
+        job.unit.test.locks = locks.iter().map(|lock| lock.to_string()).collect();
+    }
+    case.submit(&jobs).await;
+    let (a, b) = (case.claim(LONG).await.unwrap(), case.claim(LONG).await.unwrap());
+    assert_eq!(case.next().await, None);
+    let backlog = case.store.backlog().await.unwrap();
+    assert_eq!((backlog[0].waiting, backlog[0].first_rank), (4, Some(jobs[2].rank)));
+
+    case.finish(&a.lease, None).await;
+    let by_name = lease("f");
+    assert!(matches!(case.acquire(&by_name, "ada", LONG).await, Acquired::Claim(_)));
+    case.finish(&by_name, None).await;
+    let d = case.claim(LONG).await.unwrap();
+    assert_eq!((d.lease.thread.as_str(), case.next().await), ("d", None));
+    case.store.release(&d.lease).await.unwrap();
+    case.finish(&b.lease, None).await;
+    let mut order = Vec::new();
+    while let Some(claim) = case.claim(LONG).await {
+        order.push(claim.lease.thread.to_string());
+        case.finish(&claim.lease, None).await;
+    }
+    assert_eq!(order, ["c", "d", "e"]);
+    assert_eq!(case.store.backlog().await.unwrap(), []);
+}
+
+async fn claims_made_together_each_have_their_own_lease(case: Case) {
+    let mut jobs: Vec<Job> = (0..5).map(|n| case.job(&format!("t{n}"), n)).collect();
+    jobs[..2].iter_mut().for_each(|job| job.unit.test.locks = vec!["x".into()]);
+    case.submit(&jobs).await;
+    let (worker, queues) = (WorkerId::new("ada"), [jobs[0].queue.clone()]);
+    let mut claims = Vec::new();
+    while claims.len() < 3 {
+        let more = case.store.claim_many(&worker, &queues, LONG, 3 - claims.len()).await.unwrap();
+        assert!(!more.is_empty());
+        claims.extend(more);
+    }
+    assert_eq!(claims.iter().map(|claim| claim.lease.thread.as_str()).collect::<Vec<_>>(), ["t0", "t2", "t3"]);
+    let crossed = Lease { token: claims[1].lease.token.clone(), ..claims[0].lease.clone() };
+    assert!(matches!(case.append(&crossed, 0, &["e"]).await, Err(StoreError::LeaseLost)));
+    for claim in &claims {
+        case.append(&claim.lease, 0, &["e"]).await.unwrap();
+    }
 }
 
 async fn an_expired_lease_is_taken_over_and_fenced_off(case: Case) {

@@ -7,6 +7,7 @@ mod checks;
 mod commands;
 mod dashboard;
 mod formats;
+mod growth;
 mod hosts;
 mod interruptions;
 mod journeys;

@@ -33,7 +33,7 @@ pub(crate) async fn run(
         return Ok(conclude(host, &Journal::new(host, claim.lease, control.clock, events), claim.job.as_ref()).await?);
     }
     let most = claim.job.as_ref().and_then(|job| job.options.max_steps);
-    let mut conversation = Conversation::take_up(host, agent, Workspace::temporary()?, claim, control, events).await?;
+    let mut conversation = Conversation::take_up(host, agent, Workspace::on_demand(), claim, control, events).await?;
     conversation.run_within(most.unwrap_or(usize::MAX)).await?;
     conversation.close_with_result().await
 }

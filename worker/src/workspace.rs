@@ -2,59 +2,51 @@
 
 mod error;
 mod folder;
+mod local;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use tempfile::TempDir;
 use troupe_protocol::BlobId;
 
 pub use error::{MAX_DEPTH, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, WorkspaceError};
 use folder::Folder;
+use local::Local;
 
 /// Files under one folder, named by relative paths with `/`. No method follows a symbolic link or `..`, and only
 /// regular files count. Clones share the folder.
 #[derive(Clone, Debug)]
 pub struct Workspace(Arc<Local>);
 
-#[derive(Debug)]
-struct Local {
-    root: PathBuf,
-    folder: Folder,
-    _removed_on_drop: Option<TempDir>,
-}
-
 impl Workspace {
     /// A new private folder, removed when the last clone is dropped.
     pub fn temporary() -> Result<Self, WorkspaceError> {
-        let temporary = tempfile::Builder::new()
-            .prefix("troupe-workspace-")
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir()
-            .map_err(|cause| WorkspaceError::io(std::env::temp_dir().display(), cause))?;
-        let path = temporary.path().to_owned();
-        Self::open(&path, Some(temporary))
+        let workspace = Self::on_demand();
+        workspace.0.folder()?;
+        Ok(workspace)
+    }
+
+    /// As [`Workspace::temporary`], but not made until it is used.
+    pub(crate) fn on_demand() -> Self {
+        Self(Arc::new(Local::temporary()))
     }
 
     /// The folder at `path`, which is made if it is missing and is never removed.
     pub fn at(path: impl AsRef<Path>) -> Result<Self, WorkspaceError> {
-        let path = path.as_ref();
-        std::fs::create_dir_all(path).map_err(|cause| WorkspaceError::io(path.display(), cause))?;
-        Self::open(path, None)
-    }
-
-    fn open(path: &Path, temporary: Option<TempDir>) -> Result<Self, WorkspaceError> {
-        let root = path.canonicalize().map_err(|cause| WorkspaceError::io(path.display(), cause))?;
-        let folder = Folder::open(&root)?;
-        Ok(Self(Arc::new(Local { root, folder, _removed_on_drop: temporary })))
+        Local::at(path.as_ref()).map(|local| Self(Arc::new(local)))
     }
 
     pub fn root(&self) -> &Path {
+        // If it cannot be made, its use will say so.
+        let _ = self.0.folder();
+        self.place()
+    }
+
+    /// Where it is, or will be once it has a file.
+    pub(crate) fn place(&self) -> &Path {
         &self.0.root
     }
 
@@ -87,7 +79,7 @@ impl Workspace {
         known: &BTreeMap<String, BlobId>,
         encode: impl Fn(Vec<u8>) -> Vec<u8> + Send,
     ) -> Result<Vec<(String, Option<Vec<u8>>)>, WorkspaceError> {
-        let files = self.off_thread(Folder::read_all).await?;
+        let files = if self.0.is_made() { self.off_thread(Folder::read_all).await? } else { Vec::new() };
         let present: BTreeSet<&String> = files.iter().map(|(path, _)| path).collect();
         let mut changes: BTreeMap<_, _> =
             known.keys().filter(|path| !present.contains(path)).map(|path| (path.clone(), None)).collect();
@@ -107,7 +99,7 @@ impl Workspace {
         work: impl FnOnce(&Folder) -> Result<T, WorkspaceError> + Send + 'static,
     ) -> Result<T, WorkspaceError> {
         let local = Arc::clone(&self.0);
-        let outcome = tokio::task::spawn_blocking(move || work(&local.folder)).await;
-        outcome.map_err(|cause| WorkspaceError::io(self.root().display(), cause))?
+        let outcome = tokio::task::spawn_blocking(move || work(local.folder()?)).await;
+        outcome.map_err(|cause| WorkspaceError::io(self.place().display(), cause))?
     }
 }

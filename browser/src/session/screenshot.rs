@@ -23,10 +23,14 @@ impl Session {
     pub async fn screenshot(&self, is_secret: Option<IsSecret<'_>>) -> Result<Option<Vec<u8>>, BrowserError> {
         let capture = || async {
             let (tab, masked) = (self.tab()?, self.to_mask(is_secret).await?);
-            self.script::<()>("mask", (&masked,)).await?;
+            if !masked.is_empty() {
+                self.script::<()>("mask", (&masked,)).await?;
+            }
             let format = json!({"format": "jpeg", "quality": 70});
             let shot = self.command(&tab.target, "Page.captureScreenshot", format).await;
-            self.script::<()>("unmask", ()).await?;
+            if !masked.is_empty() {
+                self.script::<()>("unmask", ()).await?;
+            }
             // A secret that came up meanwhile would be in the picture.
             if self.to_mask(is_secret).await? != masked || self.tab()?.world != tab.world {
                 return Err(Halt::Stale);

@@ -41,7 +41,7 @@ pub(super) struct SupervisorActor {
     held: Vec<Option<Held>>,
     /// The claim that the pool is deciding about.
     arrived: Option<Claim>,
-    releasing: Option<Lease>,
+    releasing: Vec<Lease>,
     renewing: bool,
     renewed_at: Instant,
     store_is_away: bool,
@@ -101,7 +101,7 @@ impl SupervisorActor {
             workers: (0..options.workers).map(|_| Worker::start(host.clone(), agent.clone())).collect(),
             held: vec![None; options.workers],
             arrived: None,
-            releasing: None,
+            releasing: Vec::new(),
             renewing: false,
             renewed_at: Instant::now(),
             store_is_away: false,
@@ -117,9 +117,9 @@ impl SupervisorActor {
     fn on(&mut self, happening: Happening, context: &mut Context<Self>) {
         for effect in self.pool.on(happening) {
             match effect {
-                Effect::Claim => self.claim(context),
+                Effect::Claim { most } => self.claim(most, context),
                 Effect::Assign { slot } => self.assign(slot, context),
-                Effect::Release => self.releasing = self.arrived.take().map(|claim| claim.lease),
+                Effect::Release => self.releasing.extend(self.arrived.take().map(|claim| claim.lease)),
                 Effect::Interrupt { slot, interruption } => {
                     self.held[slot].iter().for_each(|held| held.control.interrupt(interruption))
                 }
@@ -175,25 +175,25 @@ impl SupervisorActor {
         });
     }
 
-    fn claim(&mut self, context: &mut Context<Self>) {
+    fn claim(&mut self, most: usize, context: &mut Context<Self>) {
         // After an outage our own leases may have run out, and a claim would take them from us. The next renewal
         // wakes the pool.
         let overdue = self.renewed_at.elapsed() > self.host.lease * 3 / 4 && self.held.iter().any(Option::is_some);
         let (claimer, identity) = (self.claimer.clone(), self.identity.clone());
         let has_browser = identity.offers.iter().any(|offer| offer == BROWSER);
-        let claim = async move { if overdue { Ok(None) } else { claimer.claim(&identity, has_browser).await } };
+        let claim =
+            async move { if overdue { Ok(Vec::new()) } else { claimer.claim(&identity, has_browser, most).await } };
         self.after(context, claim, |actor, claimed, context| {
             if claimed.is_ok() {
                 actor.failed_launches = 0;
             }
-            actor.arrived = actor.usable(claimed, context).flatten();
-            let happening = actor.arrived.as_ref().map_or(Happening::NothingToClaim, |claim| {
+            for claim in actor.usable(claimed, context).unwrap_or_default() {
                 let limit = claim.job.as_ref().map(|job| job.unit.test.timeout_ms.unwrap_or(job.options.timeout_ms));
-                Happening::Claimed {
-                    time_limit: Duration::from_millis(limit.unwrap_or(BatchOptions::default().timeout_ms)),
-                }
-            });
-            actor.on(happening, context);
+                let time_limit = Duration::from_millis(limit.unwrap_or(BatchOptions::default().timeout_ms));
+                actor.arrived = Some(claim);
+                actor.on(Happening::Claimed { time_limit }, context);
+            }
+            actor.on(Happening::ClaimEnded, context);
         });
     }
 
@@ -239,14 +239,14 @@ impl SupervisorActor {
 
     fn stop(&mut self, context: &mut Context<Self>) {
         let Some(stopped) = self.stopped.take() else { return };
-        let (store, identity, lease, failure) =
-            (self.host.store.clone(), self.identity.clone(), self.releasing.take(), self.failure.take());
+        let (store, identity, leases, failure) =
+            (self.host.store.clone(), self.identity.clone(), std::mem::take(&mut self.releasing), self.failure.take());
         let sign_off = async move {
             if let Some(error) = failure {
                 return Err(error);
             }
             // Both run out by themselves, should the store be away.
-            if let Some(lease) = lease {
+            for lease in leases {
                 let _ = store.release(&lease).await;
             }
             let _ = store.announce(&identity, Duration::ZERO).await;

@@ -21,7 +21,12 @@ impl Claimer {
         Self { host, deferring_since: Cell::new(None) }
     }
 
-    pub(super) async fn claim(&self, me: &LiveWorker, has_browser: bool) -> Result<Option<Claim>, SupervisorError> {
+    pub(super) async fn claim(
+        &self,
+        me: &LiveWorker,
+        has_browser: bool,
+        most: usize,
+    ) -> Result<Vec<Claim>, SupervisorError> {
         let store = self.host.store.as_ref();
         if has_browser {
             // Without one, every test claimed here would be held up, and might have run elsewhere.
@@ -37,9 +42,13 @@ impl Claimer {
                 !is_mine(queue) || !others.iter().any(|other| other.id != me.id && other.serves(queue))
             });
         }
-        let claim = if queues.is_empty() { None } else { store.claim(&me.id, &queues, self.host.lease).await? };
+        let claims = if queues.is_empty() {
+            Vec::new()
+        } else {
+            store.claim_many(&me.id, &queues, self.host.lease, most).await?
+        };
         self.deferring_since
-            .set((deferring && claim.is_none()).then(|| self.deferring_since.get().unwrap_or_else(Instant::now)));
-        Ok(claim)
+            .set((deferring && claims.is_empty()).then(|| self.deferring_since.get().unwrap_or_else(Instant::now)));
+        Ok(claims)
     }
 }

@@ -4,14 +4,19 @@ use std::time::Duration;
 
 use troupe_worker::Interruption;
 
+/// After each so many claims in a row, one more may be made at once.
+const SLOW_START: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Happening {
     /// There may be work.
     Woken,
+    /// One of the claims that came together.
     Claimed {
         time_limit: Duration,
     },
-    NothingToClaim,
+    /// All that the last call to the store gave has been told.
+    ClaimEnded,
     /// How long the slot's attempt has taken so far.
     Timed {
         slot: usize,
@@ -32,7 +37,9 @@ pub(super) enum Happening {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {
-    Claim,
+    Claim {
+        most: usize,
+    },
     /// Give the claim that just came to this slot's worker.
     Assign {
         slot: usize,
@@ -63,6 +70,10 @@ pub(super) struct Pool {
     claiming: bool,
     /// No claim has been started since there was last reason to think that one would succeed.
     worth_claiming: bool,
+    /// Claims since one last found nothing.
+    streak: usize,
+    /// The call in progress has given a claim.
+    found: bool,
     draining: bool,
     panics_in_a_row: u32,
 }
@@ -73,6 +84,8 @@ impl Pool {
             slots: vec![Slot::Idle; workers],
             claiming: false,
             worth_claiming: false,
+            streak: 0,
+            found: false,
             draining: false,
             panics_in_a_row: 0,
         }
@@ -82,9 +95,12 @@ impl Pool {
         let mut effects = Vec::new();
         match happening {
             Happening::Woken => self.worth_claiming = true,
-            Happening::NothingToClaim => self.claiming = false,
+            Happening::ClaimEnded => {
+                self.claiming = false;
+                self.streak *= usize::from(std::mem::take(&mut self.found));
+            }
             Happening::Claimed { time_limit } => {
-                (self.claiming, self.worth_claiming) = (false, true);
+                (self.found, self.worth_claiming, self.streak) = (true, true, self.streak + 1);
                 effects.push(self.idle_slot().map_or(Effect::Release, |slot| {
                     self.slots[slot] = Slot::Busy { time_limit, deadline: time_limit };
                     Effect::Assign { slot }
@@ -119,7 +135,9 @@ impl Pool {
         }
         if self.worth_claiming && !self.claiming && self.idle_slot().is_some() {
             (self.claiming, self.worth_claiming) = (true, false);
-            effects.push(Effect::Claim);
+            // One at a time at first, so that a short batch spreads over the processes.
+            let idle = self.slots.iter().filter(|slot| **slot == Slot::Idle).count();
+            effects.push(Effect::Claim { most: idle.min(1 + self.streak / SLOW_START) });
         } else if self.draining && !self.claiming && self.busy_slots().next().is_none() {
             effects.push(Effect::Stop);
         }
@@ -144,10 +162,15 @@ mod tests {
     const MINUTE: Duration = Duration::from_secs(60);
     const CLAIMED: Happening = Claimed { time_limit: MINUTE };
 
+    const ONE: Effect = Claim { most: 1 };
+
     fn busy(workers: usize) -> Pool {
         let mut pool = Pool::new(workers);
         pool.on(Woken);
-        (0..workers).for_each(|slot| assert_eq!(pool.on(CLAIMED)[0], Assign { slot }));
+        for slot in 0..workers {
+            assert_eq!(pool.on(CLAIMED), [Assign { slot }]);
+            pool.on(ClaimEnded);
+        }
         pool
     }
 
@@ -155,17 +178,24 @@ mod tests {
     fn it_claims_only_for_a_free_worker() {
         let mut pool = busy(2);
         assert_eq!(pool.on(Woken), []);
-        assert_eq!(pool.on(Ended { slot: 1, panicked: false }), [Claim]);
-        assert_eq!(pool.on(NothingToClaim), []);
+        assert_eq!(pool.on(Ended { slot: 1, panicked: false }), [ONE]);
+        assert_eq!(pool.on(ClaimEnded), []);
+    }
+
+    #[test]
+    fn it_claims_several_at_once_only_while_the_work_lasts() {
+        let mut pool = busy(32);
+        assert_eq!(pool.on(Ended { slot: 0, panicked: false }), [ONE]);
+        (1..20).for_each(|slot| assert_eq!(pool.on(Ended { slot, panicked: false }), []));
+        pool.on(CLAIMED);
+        assert_eq!(pool.on(ClaimEnded), [Claim { most: 5 }]);
+        assert_eq!([ClaimEnded, Woken].map(|happening| pool.on(happening)), [vec![], vec![ONE]]);
     }
 
     #[test]
     fn a_wake_up_during_a_claim_is_not_lost() {
         let mut pool = Pool::new(1);
-        assert_eq!(
-            [Woken, Woken, NothingToClaim].map(|happening| pool.on(happening)),
-            [vec![Claim], vec![], vec![Claim]]
-        );
+        assert_eq!([Woken, Woken, ClaimEnded].map(|happening| pool.on(happening)), [vec![ONE], vec![], vec![ONE]]);
     }
 
     #[test]
@@ -184,8 +214,9 @@ mod tests {
                 pool.on(Ended { slot: 0, panicked: true }),
                 [Replace { slot: 0, after: Duration::from_millis(millis) }]
             );
-            assert_eq!(pool.on(Replaced { slot: 0 }), [Claim]);
+            assert_eq!(pool.on(Replaced { slot: 0 }), [ONE]);
             pool.on(CLAIMED);
+            pool.on(ClaimEnded);
         }
     }
 
@@ -194,7 +225,7 @@ mod tests {
         let mut pool = busy(2);
         pool.on(Ended { slot: 0, panicked: false });
         assert_eq!(pool.on(Drain), [Interrupt { slot: 1, interruption: Interruption::HandOver }]);
-        assert_eq!(pool.on(CLAIMED), [Release]);
+        assert_eq!([CLAIMED, ClaimEnded].map(|happening| pool.on(happening)), [vec![Release], vec![]]);
         assert_eq!(pool.on(Ended { slot: 1, panicked: false }), [Stop]);
     }
 }

@@ -14,7 +14,8 @@ use crate::StoreError;
 
 pub(super) type Result<T> = std::result::Result<T, StoreError>;
 
-const SCHEMA_VERSION: i64 = 1;
+/// A database's version is the number of these that it has had.
+const MIGRATIONS: [&str; 2] = [include_str!("migrations/1-tables.sql"), include_str!("migrations/2-lanes.sql")];
 /// A writer that is frozen in a transaction blocks all others.
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -49,22 +50,18 @@ impl Database {
     pub(super) async fn open(path: PathBuf) -> Result<Self> {
         let connection = blocking(move || connect(&path)).await?;
         let database = Self(Arc::new(Mutex::new(connection)));
-        let version = |sql: &Sql<'_>| Ok(sql.0.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))?);
-        match database.read(version).await? {
-            SCHEMA_VERSION => {}
-            0 => {
-                let create = move |sql: &Sql<'_>| {
-                    if version(sql)? == 0 {
-                        sql.0.execute_batch(include_str!("schema.sql"))?;
-                        sql.0.pragma_update(None, "user_version", SCHEMA_VERSION)?;
-                    }
-                    Ok(())
-                };
-                database.write(create).await?;
-            }
-            newer => {
-                return Err(StoreError::Failed(format!("the database has schema version {newer}: upgrade Troupe")));
-            }
+        let missing = |sql: &Sql<'_>| {
+            let version = sql.0.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))?;
+            let newer = || StoreError::Failed(format!("the database has schema version {version}: upgrade Troupe"));
+            MIGRATIONS.get(version as usize..).ok_or_else(newer)
+        };
+        if !database.read(missing).await?.is_empty() {
+            // Another process may have been first.
+            let migrate = move |sql: &Sql<'_>| {
+                missing(sql)?.iter().try_for_each(|migration| sql.0.execute_batch(migration))?;
+                Ok(sql.0.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?)
+            };
+            database.write(migrate).await?;
         }
         Ok(database)
     }

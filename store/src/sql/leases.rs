@@ -9,15 +9,6 @@ use super::database::{Result, Sql, expiry, now_ms};
 use crate::error::read;
 use crate::{Acquired, Backlog, Claim, Holder, Job, Lease, Queue, Renewal, Sequel, StoreError};
 
-/// The condition on a row of `jobs` that no other thread holds one of its locks.
-macro_rules! locks_free {
-    () => {
-        "NOT EXISTS (SELECT 1 FROM locks wanted CROSS JOIN leases CROSS JOIN locks held
-                     WHERE wanted.thread = jobs.thread AND leases.token IS NOT NULL
-                       AND held.thread = leases.thread AND held.name = wanted.name)"
-    };
-}
-
 pub(super) fn add_job(sql: &Sql<'_>, job: &Job, gate: Option<u32>) -> Result<()> {
     let thread = job.thread.as_str();
     sql.run(
@@ -53,17 +44,44 @@ fn grant(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Duration) -> Resul
     Ok(Claim { lease, job, taken_over: taken_over == Some((true,)), cancelled })
 }
 
+/// One of the job's locks that another thread holds.
+fn held_lock(sql: &Sql<'_>, thread: &str) -> Result<Option<String>> {
+    let select = "SELECT wanted.name FROM locks wanted CROSS JOIN leases CROSS JOIN locks held
+                  WHERE wanted.thread = ? AND leases.token IS NOT NULL AND held.thread = leases.thread
+                    AND held.name = wanted.name LIMIT 1";
+    Ok(sql.texts(select, [thread])?.pop())
+}
+
+/// The rank and thread of the first job in a lane whose locks are free.
+///
+/// A job that is found waiting for a lock moves to that lock's lane of its queue. No claim looks further into the lane
+/// while the lock is held, so a claim costs the same however many jobs wait.
+fn first_free(sql: &Sql<'_>, queue: &str, lane: &str) -> Result<Option<(i64, String)>> {
+    let first = "SELECT rank, thread FROM jobs WHERE queue = ? AND gate IS NULL AND lane = ?
+                   AND NOT EXISTS (SELECT 1 FROM leases WHERE leases.thread = jobs.thread AND token IS NOT NULL)
+                 ORDER BY rank LIMIT 1";
+    let is_held = "SELECT 1 FROM leases CROSS JOIN locks
+                   WHERE token IS NOT NULL AND locks.thread = leases.thread AND '#' || name = ?";
+    if !lane.is_empty() && sql.exists(is_held, [lane])? {
+        return Ok(None);
+    }
+    while let Some((rank, thread)) = sql.one::<(i64, String)>(first, [queue, lane])? {
+        let Some(lock) = held_lock(sql, &thread)? else { return Ok(Some((rank, thread))) };
+        sql.run("UPDATE jobs SET lane = '#' || ? WHERE thread = ?", [lock, thread])?;
+    }
+    Ok(None)
+}
+
 pub(super) fn claim(sql: &Sql<'_>, worker: &WorkerId, queues: &[Queue], ttl: Duration) -> Result<Option<Claim>> {
     reclaim_expired(sql)?;
-    let first_free = concat!(
-        "SELECT rank, thread FROM jobs WHERE queue = ? AND gate IS NULL
-           AND NOT EXISTS (SELECT 1 FROM leases WHERE leases.thread = jobs.thread AND token IS NOT NULL) AND ",
-        locks_free!(),
-        " ORDER BY rank LIMIT 1"
-    );
+    let next_lane = "SELECT lane FROM jobs WHERE queue = ? AND gate IS NULL AND lane > ? ORDER BY lane LIMIT 1";
     let mut heads: Vec<(i64, String)> = Vec::new();
-    for queue in queues {
-        heads.extend(sql.one(first_free, [queue.to_string()])?);
+    for queue in queues.iter().map(Queue::to_string) {
+        let mut lane = Some(String::new());
+        while let Some(name) = lane {
+            heads.extend(first_free(sql, &queue, &name)?);
+            lane = sql.texts(next_lane, [&queue, &name])?.pop();
+        }
     }
     let Some((_, thread)) = heads.into_iter().min() else { return Ok(None) };
     let thread: ThreadId = thread.parse().map_err(|error| StoreError::Failed(format!("{error}")))?;
@@ -78,10 +96,8 @@ pub(super) fn acquire(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Durat
         if let Some((holder, expires_at_ms)) = sql.one::<(String, i64)>(holder, thread)? {
             return Ok(Acquired::Held(Holder { worker: WorkerId::new(holder), expires_at_ms }));
         }
-        if sql.exists(
-            concat!("SELECT 1 FROM jobs WHERE thread = ? AND NOT (gate IS NULL AND ", locks_free!(), ")"),
-            thread,
-        )? {
+        let at_gate = sql.exists("SELECT 1 FROM jobs WHERE thread = ? AND gate IS NOT NULL", thread)?;
+        if at_gate || held_lock(sql, lease.thread.as_str())?.is_some() {
             return Ok(Acquired::Blocked);
         }
     }

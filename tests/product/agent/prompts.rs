@@ -110,3 +110,23 @@ fn a_long_page_is_sent_in_parts() {
     assert!(moves[0].page().contains("Part 1 of 2") && !history(&moves[0]).contains("The end"));
     assert!(moves[1].turns.iter().any(|(speaker, text)| *speaker == Speaker::Tool && text.contains("The end")));
 }
+
+#[test]
+fn a_control_at_the_end_of_20_000_elements_is_found_within_the_budget() {
+    let stage = Stage::new(|asked: &troupe_fixture::Asked| {
+        let found = asked.turns.iter().rev().find(|(speaker, _)| *speaker == Speaker::Tool).map(|(_, text)| text);
+        match found.and_then(|text| text.lines().find(|line| line.starts_with("Order 3990 "))) {
+            _ if asked.is_for_the_judge() => super::script::verdict(true),
+            _ if asked.page().contains("Opened 3990") => finish("text", "Opened 3990"),
+            Some(line) => Answer::call("click", json!({"ref": line.split(['[', ']']).nth(1).unwrap()})),
+            None => Answer::call("read_more", json!({"part": 1, "find": "order 3990"})),
+        }
+    });
+    let row =
+        |n| format!("<tr><td>Order {n}<td>Paid<td><button onclick='top.out.innerText = `Opened {n}`'>Open</button>");
+    stage.site.page("/orders", &format!("<p id=out></p><table>{}</table>", (1..=4_000).map(row).collect::<String>()));
+    stage.run(&["Go to /orders", "Open order 3990"], &["--step-timeout", "30s"]).exits(0);
+    let moves = stage.moves();
+    assert_eq!(moves.len(), 3);
+    assert!(moves.iter().all(|asked| asked.page().len() <= 12_002 && history(asked).len() < 15_000));
+}

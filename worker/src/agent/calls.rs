@@ -122,6 +122,7 @@ impl Agent {
             "wait" => plain(BrowserAction::Wait {
                 ms: (given.get("seconds", Value::as_f64)?.min(LONGEST_WAIT_SECONDS) * 1000.0) as u64,
             }),
+            READ_MORE if given.text("find").is_ok() => Ok(Intent::AsGiven),
             READ_MORE => given.number("part").map(|_| Intent::AsGiven),
             FAIL => given.text("reason").map(|_| Intent::AsGiven),
             FINISH => {

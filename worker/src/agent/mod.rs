@@ -7,6 +7,7 @@ pub(crate) mod evidence;
 pub(crate) mod next;
 pub(crate) mod offer;
 pub(crate) mod open_step;
+pub(crate) mod outline;
 mod replay;
 mod skills;
 pub(crate) mod transcript;

@@ -1,6 +1,8 @@
 //! The functions that the model is offered. A small model calls whatever it is shown, and providers cache only what
 //! stays the same, so those that are seldom needed are offered only where the step or the page calls for them.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 use troupe_protocol::{BrowserAction, Step, ThreadState};
 
@@ -33,8 +35,10 @@ pub(super) fn define(name: &str, description: &str, properties: Value) -> ToolDe
 }
 
 pub(super) fn is_browsers(name: &str) -> bool {
-    browser_definitions().iter().any(|definition| definition.name == name)
+    BROWSER_DEFINITIONS.iter().any(|definition| definition.name == name)
 }
+
+static BROWSER_DEFINITIONS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(browser_definitions);
 
 fn browser_definitions() -> Vec<ToolDefinition> {
     let (reference, text, flag) = (json!({"type": "integer"}), json!({"type": "string"}), json!({"type": "boolean"}));
@@ -49,7 +53,11 @@ fn browser_definitions() -> Vec<ToolDefinition> {
         define("go_to", "Open a path or URL of the site.", json!({"url": text})),
         define("go_back", "Go back one page.", json!({})),
         define("wait", "Wait for the page to change.", json!({"seconds": {"type": "number"}})),
-        define(READ_MORE, "Read a further part of a long page.", json!({"part": {"type": "integer"}})),
+        define(
+            READ_MORE,
+            "Read a further part of a long page or, unless `find` is empty, the lines that have it in any part.",
+            json!({"part": {"type": "integer"}, "find": text}),
+        ),
         define("right_click", "Open a control's context menu.", json!({"ref": reference})),
         define("type_keys", "Type key by key, from this field on.", json!({"ref": reference, "text": text})),
         define("drag", "Drag a control to the place that shows a text.", json!({"ref": reference, "onto": text})),
@@ -100,8 +108,9 @@ impl Agent {
     pub(crate) fn definitions(&self, situation: Option<&Situation>) -> Vec<ToolDefinition> {
         let fits = |name: &str| situation.is_none_or(|situation| situation.calls_for(name));
         let only_looks = situation.is_some_and(|situation| is_expectation(situation.state, situation.step));
-        let mut all = if self.browser { browser_definitions() } else { Vec::new() };
-        all.retain(|function| fits(&function.name) && (!only_looks || LOOKING.contains(&function.name.as_str())));
+        let is_offered = |name: &str| self.browser && fits(name) && (!only_looks || LOOKING.contains(&name));
+        let mut all: Vec<_> =
+            BROWSER_DEFINITIONS.iter().filter(|function| is_offered(&function.name)).cloned().collect();
         if let Some((upload, situation)) = all.iter_mut().find(|function| function.name == "upload").zip(situation) {
             let paths: Vec<&str> = situation.state.files.keys().map(String::as_str).take(50).collect();
             upload.description += &format!(" There are: {}.", paths.join(", "));

@@ -62,8 +62,13 @@ fn done_directly(step: &Step) -> Option<&Act> {
 
 /// Those that have not been condensed.
 pub(super) fn passages(state: &ThreadState) -> Vec<Passage> {
-    let (mut all, mut next) = (Vec::new(), 0);
-    for step in state.begun_steps() {
+    let before = state.condensation.as_ref().map_or(0, |condensation| condensation.before);
+    // Of a long thread nearly all is condensed, and wording it at each turn would take ever longer.
+    let reach = |step: &Step| step.entries.last().map(Entry::seq).filter(|last| last + 1 < before);
+    let steps = state.begun_steps();
+    let gone = steps.iter().enumerate().rev().find_map(|(place, step)| Some((place + 1, reach(step)? + 1)));
+    let (mut all, (skipped, mut next)) = (Vec::new(), gone.unwrap_or_default());
+    for step in &steps[skipped..] {
         if let Some(act) = done_directly(step) {
             // Told in full, it is said twice, and a small model takes that for the thing to do.
             let told = answer(act);
@@ -107,7 +112,6 @@ pub(super) fn passages(state: &ThreadState) -> Vec<Passage> {
             last.gist = format!("{end} {}", last.gist);
         }
     }
-    let before = state.condensation.as_ref().map_or(0, |condensation| condensation.before);
     all.retain(|passage| passage.seq >= before);
     all
 }

@@ -131,9 +131,8 @@ impl Conversation {
     ) -> Result<Self, ConversationError> {
         let taken_over = claim.taken_over;
         let mut conversation = Self::new(host, agent, workspace, claim, control, events);
-        let state = conversation.state();
-        if state.started.is_some() {
-            conversation.agent = conversation.agent.limited_to(&state.agent.tools);
+        if let Some(had) = conversation.earlier_agent() {
+            conversation.agent = conversation.agent.limited_to(&had.tools);
         }
         let refusal = conversation.check_restorable(&RestoreOptions::default()).await.err();
         conversation.begin(taken_over, None).await?;
@@ -164,9 +163,12 @@ impl Conversation {
         self.keeper = Some(Keeper::start(&self.host, &self.journal.lease, &self.control));
     }
 
+    fn earlier_agent(&self) -> Option<AgentSettings> {
+        Some(self.journal.state()).filter(|state| state.started.is_some()).map(|state| state.agent.clone())
+    }
+
     async fn check_restorable(&self, options: &RestoreOptions) -> Result<(), ConversationError> {
-        let had = Some(self.journal.state()).filter(|state| state.started.is_some()).map(|state| state.agent.clone());
-        match had.and_then(|had| options.refusal(&had, &self.agent)) {
+        match self.earlier_agent().and_then(|had| options.refusal(&had, &self.agent)) {
             Some(difference) => Err(ConversationError::Refused { thread: self.thread_id().clone(), difference }),
             None => self.saved_state().await.map(drop),
         }

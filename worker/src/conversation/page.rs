@@ -60,7 +60,7 @@ impl Conversation {
             typing_rule: self.host.typing_rule(),
             settings,
             base_url,
-            folder: self.workspace.root().to_owned(),
+            folder: self.workspace.place().to_owned(),
             largest_download: MAX_FILE_BYTES,
         };
         // Starting a browser is no part of a test's time.

@@ -10,6 +10,7 @@ use crate::agent::BROWSER;
 use crate::agent::calls::{FAIL, FINISH, LOOK, READ_MORE, REJECTED, is_runners};
 use crate::agent::describe;
 use crate::agent::next::{browser_action, holds_dialogs};
+use crate::agent::outline::read_more;
 use crate::template::{escape, fill_vars};
 use crate::tools::ToolError;
 use crate::vault::map_texts;
@@ -42,12 +43,7 @@ impl Conversation {
             }
             (REJECTED, _) => Observation::failed(words("why")),
             (READ_MORE, _) => {
-                let parts = self.outline().await?;
-                let part = input["part"].as_u64().and_then(|nth| parts.get(nth.checked_sub(1)? as usize));
-                part.map_or_else(
-                    || Observation::failed(format!("the page has parts 1 to {}", parts.len())),
-                    Observation::succeeded,
-                )
+                read_more(&self.outline().await?, input).map_or_else(Observation::failed, Observation::succeeded)
             }
             (LOOK, _) => self.session(false).await.map(|_| Observation::succeeded("Look at the page"))?,
             (tool, _) => self.use_tool(tool, act).await?,

@@ -7,12 +7,11 @@ use troupe_store::patiently;
 
 use super::Conversation;
 use super::error::Halt;
+use crate::agent::outline;
 use crate::agent::transcript::judge_request;
 use crate::model::{Model, Request, Turn};
 use crate::vault::map_texts;
 
-/// Characters of outline in one request: about 3,000 tokens. `read_more` reaches the rest.
-const PART_LENGTH: usize = 12_000;
 const THOUGHT_LENGTH: usize = 4_000;
 const TOKENS_AN_IMAGE: u64 = 1_600;
 /// An answer with less room than this would be cut off.
@@ -53,13 +52,7 @@ impl Conversation {
         let session = self.session(false).await?;
         let lines = session.outline().await?.unwrap_or_else(|| vec!["The page does not respond.".to_owned()]);
         self.page.latest = session.snapshot().await?;
-        let letters: Vec<char> = self.host.secrets.scrub(&lines.join("\n")).chars().collect();
-        let mut parts: Vec<String> = letters.chunks(PART_LENGTH).map(String::from_iter).collect();
-        let count = parts.len();
-        for (nth, part) in (1..).zip(&mut parts).filter(|_| count > 1) {
-            *part += &format!("\n(Part {nth} of {count}. read_more shows the others.)");
-        }
-        Ok(parts)
+        Ok(outline::parts(&self.host.secrets.scrub(&lines.join("\n"))))
     }
 
     async fn think(&self, request: Option<Request>, purpose: Purpose) -> Result<Thought, Halt> {
@@ -91,7 +84,9 @@ impl Conversation {
     /// that is too much, the answer is given less room.
     async fn reserve(&self, call: &str, model: &dyn Model, request: &mut Request) -> Result<(), Halt> {
         let budget = self.journal.state().settings.budget;
-        if budget.micro_usd.is_some() && model.price().is_none() {
+        if budget == Budget::default() {
+            return Ok(());
+        } else if budget.micro_usd.is_some() && model.price().is_none() {
             return Err(Halt::error(format!("a cap on cost needs the price of {}: pass --model-price", model.name())));
         }
         let input_tokens = most_input_tokens(request);

@@ -154,3 +154,26 @@ async fn changes_are_exactly_what_differs_after_encoding() {
         assert_eq!(changes.await.unwrap().unwrap(), expected);
     }
 }
+
+#[tokio::test]
+async fn a_folder_on_demand_is_made_by_its_first_use() {
+    let workspace = Workspace::on_demand();
+    assert_eq!(workspace.changes(&BTreeMap::new(), |bytes| bytes).await.unwrap(), []);
+    assert!(!workspace.place().exists());
+    std::fs::write(workspace.root().join("a"), "b").unwrap();
+    let changes = workspace.changes(&BTreeMap::new(), |bytes| bytes).await.unwrap();
+    assert_eq!(changes, [("a".to_owned(), Some(b"b".to_vec()))]);
+}
+
+#[test]
+fn only_a_dead_workers_folder_is_swept_away() {
+    let (live, place) = (Workspace::temporary().unwrap(), tempfile::tempdir().unwrap());
+    let [moved, dead, other] = ["troupe-files-live", "troupe-files-dead", "other"].map(|name| place.path().join(name));
+    std::fs::rename(live.root(), &moved).unwrap();
+    for folder in [&moved, &dead, &other] {
+        std::fs::create_dir_all(folder).unwrap();
+        File::open(folder).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    super::local::remove_abandoned(place.path());
+    assert_eq!([moved, dead, other].map(|folder| folder.exists()), [true, false, true]);
+}

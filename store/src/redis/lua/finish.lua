@@ -1,8 +1,9 @@
 -- ARGV: thread, token, attempt, verdict, history key, run, history length, [job]
 local thread = ARGV[1]
-if not holds(thread, ARGV[2]) then return 0 end
-local batch, queue, opens = unpack(redis.call('HMGET', thread_key(thread), 'batch', 'queue', 'opens'))
-let_go(thread)
+local token, locks, batch, queue, opens =
+  unpack(redis.call('HMGET', thread_key(thread), 'token', 'locks', 'batch', 'queue', 'opens'))
+if token ~= ARGV[2] then return 0 end
+end_lease(thread, locks)
 redis.call('DEL', thread_key(thread))
 if not batch then return 0 end
 
@@ -10,8 +11,7 @@ redis.call('RPUSH', prefix .. 'attempts:' .. batch, ARGV[3])
 local status, is_last = prefix .. 'status:' .. batch, #ARGV == 7
 if is_last then redis.call('HINCRBY', status, 'finished', 1) end
 if ARGV[4] ~= '' then redis.call('HINCRBY', status, ARGV[4], 1) end
-if ARGV[5] ~= '' then
-  redis.call('LPUSH', prefix .. 'history:' .. ARGV[5], batch .. ' ' .. ARGV[6])
+if ARGV[5] ~= '' and redis.call('LPUSH', prefix .. 'history:' .. ARGV[5], batch .. ' ' .. ARGV[6]) > tonumber(ARGV[7]) then
   redis.call('LTRIM', prefix .. 'history:' .. ARGV[5], 0, ARGV[7] - 1)
 end
 if not is_last then

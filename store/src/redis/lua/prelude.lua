@@ -1,11 +1,13 @@
 -- Shared by every script. KEYS[1] is the prefix of all keys; its hash tag keeps them in one slot.
 --
---   thread:ID    hash    job, queue, rank, locks, batch, opens, gate; token, holder, taken_over, stop
+--   thread:ID    hash    job, queue, rank, locks, batch, opens, gate, lane; token, holder, taken_over, stop
 --   events:ID    stream  event N has the id 0-(N+1)
 --   blobs:ID     hash    bytes by SHA-256; the ID is a thread's, or a batch's and a slash
 --   leases       zset    threads by expiry
 --   queues       hash    unfinished jobs by queue
 --   queue:NAME   zset    claimable threads by rank
+--   lanes:NAME   set     the locks that jobs of a queue were found waiting for
+--   lane:NAME L  zset    those that waited for lock L, by rank
 --   locks        hash    thread by lock
 --   batch:ID     string  the spec
 --   status:ID    hash    head, finished, cancel, and a count for each verdict
@@ -20,9 +22,13 @@
 --   changes      stream  one entry, read to wake up
 local prefix = KEYS[1]
 
+local millis
 local function now()
-  local time = redis.call('TIME')
-  return time[1] * 1000 + math.floor(time[2] / 1000)
+  if not millis then
+    local time = redis.call('TIME')
+    millis = time[1] * 1000 + math.floor(time[2] / 1000)
+  end
+  return millis
 end
 
 local function thread_key(thread)
@@ -37,21 +43,32 @@ local function wake()
   redis.call('XADD', prefix .. 'changes', 'MAXLEN', 1, '*', 'c', 1)
 end
 
-local function locks_of(thread)
-  local locks = redis.call('HGET', thread_key(thread), 'locks')
-  return locks and cjson.decode(locks) or {}
+local function lane_key(queue, lock)
+  return lock and prefix .. 'lane:' .. queue .. ' ' .. lock or prefix .. 'queue:' .. queue
 end
 
-local function locks_free(thread)
-  for _, lock in ipairs(locks_of(thread)) do
-    if redis.call('HEXISTS', prefix .. 'locks', lock) == 1 then return false end
+local function decode_locks(stored)
+  return stored and stored ~= '[]' and cjson.decode(stored) or {}
+end
+
+-- What a grant needs to know of a thread. A field that it lacks is false.
+local function job_of(thread)
+  local job = redis.call('HMGET', thread_key(thread), 'job', 'queue', 'taken_over', 'batch', 'locks', 'lane', 'token')
+  return {
+    stored = job[1], queue = job[2], taken_over = job[3], batch = job[4], locks = decode_locks(job[5]), lane = job[6],
+    token = job[7],
+  }
+end
+
+local function held_lock(job)
+  for _, lock in ipairs(job.locks) do
+    if redis.call('HEXISTS', prefix .. 'locks', lock) == 1 then return lock end
   end
-  return true
 end
 
 local function enqueue(thread)
   local job = redis.call('HMGET', thread_key(thread), 'queue', 'rank')
-  if job[1] then redis.call('ZADD', prefix .. 'queue:' .. job[1], job[2], thread) end
+  if job[1] then redis.call('ZADD', lane_key(job[1]), job[2], thread) end
 end
 
 -- Reads one job from ARGV[at] on, and returns the position after it.
@@ -69,14 +86,21 @@ local function add_job(at)
   return at + 8
 end
 
-local function let_go(thread)
-  for _, lock in ipairs(locks_of(thread)) do redis.call('HDEL', prefix .. 'locks', lock) end
-  redis.call('HDEL', thread_key(thread), 'token', 'holder', 'taken_over', 'stop')
+local function end_lease(thread, locks)
+  for _, lock in ipairs(decode_locks(locks)) do redis.call('HDEL', prefix .. 'locks', lock) end
   redis.call('ZREM', prefix .. 'leases', thread)
 end
 
+local function let_go(thread)
+  end_lease(thread, redis.call('HGET', thread_key(thread), 'locks'))
+  redis.call('HDEL', thread_key(thread), 'token', 'holder', 'taken_over', 'stop')
+end
+
 local function leave_queue(queue)
-  if redis.call('HINCRBY', prefix .. 'queues', queue, -1) == 0 then redis.call('HDEL', prefix .. 'queues', queue) end
+  if redis.call('HINCRBY', prefix .. 'queues', queue, -1) == 0 then
+    redis.call('HDEL', prefix .. 'queues', queue)
+    redis.call('DEL', prefix .. 'lanes:' .. queue)
+  end
 end
 
 local function reclaim_expired()
@@ -89,13 +113,13 @@ local function reclaim_expired()
   if #expired > 0 then wake() end
 end
 
-local function grant(thread, token, holder, ttl)
+local function grant(thread, job, token, holder, ttl)
   local key = thread_key(thread)
-  local job = redis.call('HMGET', key, 'job', 'queue', 'taken_over', 'batch')
-  if job[2] then redis.call('ZREM', prefix .. 'queue:' .. job[2], thread) end
-  for _, lock in ipairs(locks_of(thread)) do redis.call('HSET', prefix .. 'locks', lock, thread) end
+  if job.queue then redis.call('ZREM', lane_key(job.queue, job.lane), thread) end
+  if job.lane then redis.call('HDEL', key, 'lane') end
+  for _, lock in ipairs(job.locks) do redis.call('HSET', prefix .. 'locks', lock, thread) end
   redis.call('HSET', key, 'token', token, 'holder', holder)
-  redis.call('ZADD', prefix .. 'leases', now() + ttl, thread)
-  local cancelled = job[4] and redis.call('HEXISTS', prefix .. 'status:' .. job[4], 'cancel') or 0
-  return {'granted', thread, job[1] or '', job[3] and 1 or 0, cancelled}
+  redis.call('ZADD', prefix .. 'leases', string.format('%d', now() + ttl), thread)
+  local cancelled = job.batch and redis.call('HEXISTS', prefix .. 'status:' .. job.batch, 'cancel') or 0
+  return {'granted', thread, job.stored or '', job.taken_over and 1 or 0, cancelled}
 end

@@ -1,0 +1,111 @@
+//! The same browser tests under Troupe and under Playwright Test, on the same browser, as whole processes.
+
+use std::ffi::OsStr;
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use serde_json::Value;
+use tempfile::TempDir;
+use troupe_fixture::{PASSWORD, Site, customers};
+
+use crate::orders::{self, time_orders, time_troupe};
+use crate::peers::{headless_shell, node};
+use crate::processes::peak_memory;
+use crate::rounds::{Rounds, Unit, best_setting};
+
+const SECONDS: Unit = Unit::Cost("s");
+const TRIAL: usize = 20;
+const TODO_TIMES: usize = 20;
+
+/// Playwright's workers, and whether they get the switches that make Chromium faster for Troupe.
+type Setting = (usize, bool);
+
+fn playwright(spec: &str, (workers, tuned): Setting, base_url: &str) -> Command {
+    let project = node("playwright");
+    // Not through npx, whose own start would count against Playwright.
+    let mut command = Command::new(project.join("node_modules/.bin/playwright"));
+    command.args(["test", spec, "--workers", &workers.to_string()]).current_dir(project);
+    command.env("BASE_URL", base_url).env("BROWSER_PATH", headless_shell()).envs(tuned.then_some(("TUNED", "1")));
+    command
+}
+
+fn playwright_journeys(count: usize, setting: Setting, tracing: bool) -> f64 {
+    let site = Site::start();
+    let mut command = playwright("journeys.spec.js", setting, &site.url());
+    command.env("CUSTOMERS", Value::from(customers(count)).to_string()).env("PASSWORD", PASSWORD);
+    time_orders(command.args(["--trace", if tracing { "on" } else { "off" }]), &site, count)
+}
+
+fn troupe_journeys(count: usize, flags: &[&str]) -> f64 {
+    time_troupe(count, &flags.iter().map(OsStr::new).collect::<Vec<_>>())
+}
+
+fn best_for_playwright() -> Setting {
+    static BEST: OnceLock<Setting> = OnceLock::new();
+    *BEST.get_or_init(|| {
+        let (cores, trial) = (crate::cores(), |setting| playwright_journeys(TRIAL, setting, false));
+        // The first run fills its cache of compiled tests.
+        playwright_journeys(1, (1, false), false);
+        best_setting(&[(cores, false), (cores, true), (cores + cores / 2, true), (2 * cores, true)], trial)
+    })
+}
+
+fn named((workers, tuned): Setting) -> String {
+    format!("Playwright Test, {workers} workers{}", if tuned { ", Troupe's switches" } else { "" })
+}
+
+pub fn time(rounds: Rounds, count: usize, pictures: bool) {
+    let (setting, flags) = (best_for_playwright(), if pictures { &["--screenshots", "all"][..] } else { &[] });
+    let peer = || playwright_journeys(count, setting, pictures);
+    rounds.compare(SECONDS, &[("Troupe", &|| troupe_journeys(count, flags)), (&named(setting), &peer)]);
+}
+
+/// Both run as many tests at once as Troupe does by default.
+pub fn memory(rounds: Rounds, count: usize) {
+    let setting = ((3 * crate::cores()).min(16), true);
+    let workers = setting.0.to_string();
+    node("playwright");
+    let ours = || peak_memory(|| _ = troupe_journeys(count, &["--workers", &workers]));
+    let peer = || peak_memory(|| _ = playwright_journeys(count, setting, false));
+    rounds.compare(Unit::Cost("MiB"), &[("Troupe", &ours), (&named(setting), &peer)]);
+}
+
+pub fn one(rounds: Rounds) {
+    let trial = |setting| playwright_journeys(1, setting, false);
+    trial((1, false));
+    let setting = best_setting(&[(1, false), (1, true)], trial);
+    let sides = [("Troupe", &(|| troupe_journeys(1, &[])) as &dyn Fn() -> f64), (&named(setting), &|| trial(setting))];
+    Rounds(3 * rounds.0).compare(SECONDS, &sides);
+}
+
+pub fn todo(rounds: Rounds) {
+    let (setting, pages) = (best_for_playwright(), node("todomvc").join("node_modules/todomvc/examples"));
+    let times = TODO_TIMES.to_string();
+    let timed = |command_for: &dyn Fn(&str) -> Command| {
+        let site = Site::start();
+        site.mount(&pages);
+        let (mut command, began) = (command_for(&format!("{}/react/", site.url())), Instant::now());
+        let output = command.output().expect("it starts");
+        let seconds = began.elapsed().as_secs_f64();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+        assert_eq!(site.count("GET /react/index.html"), TODO_TIMES);
+        seconds
+    };
+    let ours = || {
+        let folder = TempDir::new().expect("a folder");
+        timed(&|url| {
+            let (mut troupe, suite) = (orders::troupe(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/todomvc.yaml"));
+            troupe.args(["run", suite, "--base-url", url, "--repeat-each", &times]).current_dir(&folder);
+            troupe
+        })
+    };
+    let peer = || {
+        timed(&|url| {
+            let mut command = playwright("todomvc.spec.js", setting, url);
+            command.env("TIMES", &times);
+            command
+        })
+    };
+    rounds.compare(SECONDS, &[("Troupe", &ours), (&named(setting), &peer)]);
+}

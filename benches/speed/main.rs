@@ -1,0 +1,68 @@
+//! Troupe beside its peers, and at ten times the usual size: `cargo bench --bench speed -- [--rounds N] [PART...]`.
+
+mod conversations;
+mod fleet;
+mod journeys;
+mod model;
+#[allow(dead_code, reason = "the soak run uses the rest")]
+#[path = "../support/mod.rs"]
+mod orders;
+mod peers;
+mod processes;
+mod queue;
+mod rounds;
+
+use std::process::ExitCode;
+
+use rounds::Rounds;
+
+type Part = (&'static str, fn(Rounds));
+
+const PARTS: [Part; 16] = [
+    ("journeys", |rounds| journeys::time(rounds, 40, false)),
+    ("screenshots", |rounds| journeys::time(rounds, 40, true)),
+    ("memory", |rounds| journeys::memory(rounds, 40)),
+    ("one", journeys::one),
+    ("todo", journeys::todo),
+    ("steps", conversations::steps),
+    ("restore", conversations::restore),
+    ("claims", queue::empty_tests),
+    ("journeys-400", |rounds| journeys::time(rounds, 400, false)),
+    ("screenshots-400", |rounds| journeys::time(rounds, 400, true)),
+    ("memory-400", |rounds| journeys::memory(rounds, 400)),
+    ("queue", |_| queue::depth()),
+    ("length", |_| conversations::length()),
+    ("capacity", |_| fleet::capacity()),
+    ("idle", |_| fleet::idle()),
+    ("endurance", |_| fleet::endurance()),
+];
+
+fn main() -> ExitCode {
+    let (flags, mut words): (Vec<String>, Vec<String>) = std::env::args().skip(1).partition(|word| word == "--bench");
+    if flags.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    let rounds = match words.first().map(String::as_str) {
+        Some("--rounds") => words.drain(..words.len().min(2)).nth(1).and_then(|count| count.parse().ok()),
+        _ => Some(3),
+    };
+    let is_known = |word: &String| PARTS.iter().any(|(name, _)| name == word);
+    let Some(rounds) = rounds.filter(|rounds| *rounds > 0 && words.iter().all(is_known)) else {
+        eprintln!("usage: [--rounds N] [PART...], where a part is one of {:?}", PARTS.map(|(name, _)| name));
+        return ExitCode::from(2);
+    };
+    for (name, run) in PARTS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name)) {
+        println!("\n## {name}");
+        run(Rounds(rounds));
+    }
+    ExitCode::SUCCESS
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// On a runtime like the `troupe` command's.
+fn block_on<T>(work: impl Future<Output = T>) -> T {
+    actix::System::with_tokio_rt(|| tokio::runtime::Runtime::new().expect("threads")).block_on(work)
+}

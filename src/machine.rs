@@ -1,0 +1,45 @@
+//! Suiting the process to the machine: how it is scheduled, and how many tests it runs at once.
+
+use rustix::process::{getpriority_process, setpriority_process};
+use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
+
+/// A test works for about a third of its time, and waits for a frame or for the site for the rest.
+const TESTS_A_CORE: usize = 3;
+/// All of them pass through the one main thread of their browser.
+const MOST_TESTS: usize = 16;
+const BROWSER_BYTES: u64 = 256 << 20;
+/// For the page of a large application.
+const TEST_BYTES: u64 = 256 << 20;
+
+/// Chromium's threads wake each other thousands of times in a test. Under Linux's batch policy, which the threads and
+/// processes started from here inherit, one that is woken does not push aside one that is running.
+pub fn schedule_for_throughput() {
+    let Ok(niceness) = getpriority_process(None) else { return };
+    // The library sets a priority with the policy. The highest is either refused, or can be taken back.
+    let batch = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Batch);
+    let _ = thread_priority::set_thread_priority_and_policy(
+        thread_priority::thread_native_id(),
+        ThreadPriority::Max,
+        batch,
+    );
+    let _ = setpriority_process(None, niceness);
+}
+
+pub fn usual_workers() -> usize {
+    workers_for(std::thread::available_parallelism().map_or(1, usize::from), memory())
+}
+
+fn workers_for(cores: usize, memory: Option<u64>) -> usize {
+    let fit = memory.map_or(usize::MAX, |bytes| (bytes.saturating_sub(BROWSER_BYTES) / TEST_BYTES) as usize);
+    (TESTS_A_CORE * cores).min(fit).clamp(1, MOST_TESTS)
+}
+
+/// What is free on the machine, or a container's limit if that is less.
+fn memory() -> Option<u64> {
+    let read = |path: &str| std::fs::read_to_string(path).unwrap_or_default();
+    let free = read("/proc/meminfo").lines().find_map(|line| {
+        line.strip_prefix("MemAvailable:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok().map(|kib| kib << 10)
+    });
+    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    limits.iter().filter_map(|path| read(path).trim().parse().ok()).chain(free).min()
+}
