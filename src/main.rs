@@ -5,6 +5,10 @@ mod commands;
 mod logging;
 mod machine;
 
+/// The system's takes a quarter of the engine's time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     machine::schedule_for_throughput();
     // The actors have this thread, and the tests run on the others.

@@ -6,7 +6,7 @@ use serde_json::json;
 use tempfile::TempDir;
 use troupe::protocol::ThreadState;
 use troupe::{Agent, Conversation, CreateOptions, Event, Host, RestoreOptions, Status, ThreadId, Workspace};
-use troupe_fixture::{PostgresServer, RedisServer, Site};
+use troupe_fixture::{PostgresServer, RedisServer, Site, TestStore};
 
 use crate::model::{self, CALLS, PROMPT, note_taker};
 use crate::peers::{python, report};
@@ -71,9 +71,14 @@ async fn take(conversation: &mut Conversation, step: &str) {
 }
 
 pub fn restore(rounds: Rounds) {
-    let (redis, folder) = (RedisServer::start(), scratch());
+    let folder = scratch();
+    restore_from("Troupe on SQLite", &TestStore::sqlite(), &folder, rounds);
+    restore_from("Troupe on Redis", &TestStore::redis(), &folder, rounds);
+}
+
+fn restore_from(name: &str, store: &TestStore, folder: &TempDir, rounds: Rounds) {
     let thread = block_on(async {
-        let host = Host::open(&redis.url()).await.expect("the store");
+        let host = Host::open(&store.url()).await.expect("the store");
         let mut conversation = new_thread(&host, note_taker(1), CreateOptions::default()).await;
         while conversation.event(EVENTS - 1).is_none() {
             take(&mut conversation, PROMPT).await;
@@ -82,7 +87,7 @@ pub fn restore(rounds: Rounds) {
         conversation.close().await.map(|()| thread).expect("the thread is let go")
     });
     let ours = || async {
-        let (host, agent) = (Host::open(&redis.url()).await.expect("the store"), note_taker(1));
+        let (host, agent) = (Host::open(&store.url()).await.expect("the store"), note_taker(1));
         let (began, workspace) = (Instant::now(), Workspace::temporary().expect("a folder"));
         let restored = Conversation::restore(&host, &thread, agent, workspace, RestoreOptions::default()).await;
         let (elapsed, restored) = (began.elapsed(), restored.expect("the thread"));
@@ -92,7 +97,7 @@ pub fn restore(rounds: Rounds) {
     };
     let peer =
         || report(python("openhands_restore.py").arg(EVENTS.to_string()).arg(folder.path()), EVENTS).seconds * 1e3;
-    rounds.compare(Unit::Cost("ms"), &[("Troupe", &|| block_on(ours())), ("OpenHands SDK", &peer)]);
+    rounds.compare(Unit::Cost("ms"), &[(name, &|| block_on(ours())), ("OpenHands SDK", &peer)]);
 }
 
 /// Each length is run for 1,000 steps in all. The time is this process's, which holds the model and the site too.

@@ -16,6 +16,10 @@ use std::process::ExitCode;
 
 use rounds::Rounds;
 
+/// As in the `troupe` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Part = (&'static str, fn(Rounds));
 
 const PARTS: [Part; 16] = [

@@ -14,7 +14,7 @@ use crate::peers::{node, report};
 use crate::rounds::{Rounds, Unit, best_setting, spread};
 
 const JOBS: usize = 30_000;
-const AT_ONCE: usize = 200;
+const AT_ONCE: usize = 100;
 
 pub fn batch_of(suite: &Value) -> BatchSpec {
     let folder = tempfile::tempdir().expect("a folder");

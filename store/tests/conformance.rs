@@ -37,6 +37,8 @@ conformance!(
     an_expired_lease_is_taken_over_and_fenced_off,
     a_renewed_lease_is_not_taken_over,
     an_append_must_fit_the_log_and_may_be_repeated,
+    a_long_log_is_read_whole_from_any_position,
+    a_refused_call_does_not_touch_those_made_with_it,
     blobs_are_stored_with_their_append_or_not_at_all,
     a_batchs_blobs_are_read_by_its_attempts_until_it_is_forgotten,
     an_attempt_is_recorded_once_and_its_retry_is_queued,
@@ -291,6 +293,22 @@ async fn an_append_must_fit_the_log_and_may_be_repeated(case: Case) {
     ));
     assert_eq!(case.store.events(&lease.thread, 0).await.unwrap(), ["a", "b", "c"]);
     assert_eq!(case.store.events(&lease.thread, 2).await.unwrap(), ["c"]);
+}
+
+async fn a_long_log_is_read_whole_from_any_position(case: Case) {
+    let (lease, events) = (case.only_lease(LONG).await, (0..700).map(|n| "é\n".repeat(n % 5)).collect::<Vec<_>>());
+    case.store.append(&lease, 0, &events, &[]).await.unwrap();
+    for from in [0, 499, 500, 501, 700] {
+        assert_eq!(case.store.events(&lease.thread, from as u64).await.unwrap(), events[from..]);
+    }
+}
+
+/// On Redis, the first call of each script is refused too, until the script is loaded.
+async fn a_refused_call_does_not_touch_those_made_with_it(case: Case) {
+    let (held, stale) = (case.only_lease(LONG).await, lease("other"));
+    let (good, bad, queues) =
+        tokio::join!(case.append(&held, 0, &["e"]), case.append(&stale, 0, &["e"]), case.store.queues());
+    assert!(matches!((good, bad, queues.as_deref()), (Ok(()), Err(StoreError::LeaseLost), Ok([_]))));
 }
 
 async fn blobs_are_stored_with_their_append_or_not_at_all(case: Case) {

@@ -79,13 +79,15 @@ async fn see_through(host: Host, agent: Agent, claim: Claim, control: Control) -
     let (lease, job) = (claim.lease.clone(), claim.job.clone());
     let own = host.clone();
     // A task of its own: actix catches no panic, and work on the actors' thread would hold up the heartbeats.
-    let task = tokio::spawn(async move { attempt::run(&own, agent, claim, control).await }.in_current_span());
+    let task = tokio::spawn(async move { Box::pin(attempt::run(&own, agent, claim, control)).await }.in_current_span());
     let ended = match task.await {
         Ok(Ok(result)) => Ok(result),
         Ok(Err(ConversationError::Store(error))) => Err(error),
-        Ok(Err(error)) => attempt::abandon(&host, lease.clone(), job.as_ref(), &error.to_string()).await,
+        Ok(Err(error)) => Box::pin(attempt::abandon(&host, lease.clone(), job.as_ref(), &error.to_string())).await,
         Err(panic) => {
-            let _ = attempt::abandon(&host, lease.clone(), job.as_ref(), &format!("the worker failed: {panic}")).await;
+            let _ =
+                Box::pin(attempt::abandon(&host, lease.clone(), job.as_ref(), &format!("the worker failed: {panic}")))
+                    .await;
             return Outcome::Panicked;
         }
     };

@@ -1,7 +1,9 @@
 //! The store on Redis. `lua/prelude.lua` lists its keys.
 
-mod connection;
+mod changes;
+mod line;
 mod scripts;
+mod server;
 mod store;
 
 pub(crate) use store::RedisStore;

@@ -11,8 +11,10 @@ use troupe_protocol::{
     WorkerId, encode,
 };
 
-use super::connection::{Connections, StreamEntry};
+use super::changes::{StreamEntry, follow};
+use super::line::Line;
 use super::scripts;
+use super::server::{CONNECT_TIMEOUT, Server};
 use crate::error::{read, readable};
 use crate::job::{batch_owner, gate_counts};
 use crate::{
@@ -29,12 +31,20 @@ const PREFIX: &str = "{troupe}:1:";
 const BULKY_BYTES: usize = 1 << 18;
 
 pub(crate) struct RedisStore {
-    connections: Connections,
+    server: Server,
+    quick: Line,
+    /// For batches and blobs, behind which a renewal could wait until its lease is lost.
+    bulk: Line,
 }
 
 impl RedisStore {
     pub(crate) async fn open(url: &str) -> Result<Self> {
-        Ok(Self { connections: Connections::open(url).await? })
+        let server = Server::at(url)?;
+        let store = Self { quick: Line::to(&server), bulk: Line::to(&server), server };
+        match tokio::time::timeout(CONNECT_TIMEOUT, store.quick.query::<()>(&cmd("PING"))).await {
+            Ok(answer) => answer.map(|()| store),
+            Err(_) => Err(StoreError::Unavailable(format!("no answer within {CONNECT_TIMEOUT:?}"))),
+        }
     }
 }
 
@@ -94,52 +104,50 @@ impl Store for RedisStore {
         }
         push_blobs(script.arg(blobs.len()), blobs);
         jobs.iter().for_each(|job| push_job(&mut script, job));
-        self.connections.bulk.run(&script).await
+        self.bulk.run(&script).await
     }
 
     async fn batch(&self, id: &BatchId) -> Result<Option<BatchSpec>> {
-        let stored: Option<String> = self.connections.bulk.query(cmd("GET").arg(key("batch", id))).await?;
+        let stored: Option<String> = self.bulk.query(cmd("GET").arg(key("batch", id))).await?;
         stored.map(|stored| read(&format!("batch {id}"), &stored)).transpose()
     }
 
     async fn status(&self, id: &BatchId) -> Result<Option<BatchStatus>> {
-        let fields: HashMap<String, String> =
-            self.connections.quick.query(cmd("HGETALL").arg(key("status", id))).await?;
+        let fields: HashMap<String, String> = self.quick.query(cmd("HGETALL").arg(key("status", id))).await?;
         (!fields.is_empty()).then(|| status_from(&fields)).transpose()
     }
 
     async fn batches(&self, after: Option<&BatchId>, limit: usize) -> Result<Vec<BatchStatus>> {
         let page: Vec<HashMap<String, String>> =
-            self.connections.quick.run(call(&scripts::BATCHES).arg(limit).arg(after.map(BatchId::as_str))).await?;
+            self.quick.run(call(&scripts::BATCHES).arg(limit).arg(after.map(BatchId::as_str))).await?;
         page.iter().map(status_from).collect()
     }
 
     async fn cancel(&self, id: &BatchId) -> Result<()> {
-        self.connections.quick.run(call(&scripts::CANCEL).arg(id.as_str())).await
+        self.quick.run(call(&scripts::CANCEL).arg(id.as_str())).await
     }
 
     async fn history(&self, keys: &[String], limit: usize) -> Result<Vec<Vec<PastRun>>> {
-        let stored: Vec<Vec<String>> =
-            self.connections.quick.run(call(&scripts::HISTORY).arg(limit.max(1)).arg(keys)).await?;
+        let stored: Vec<Vec<String>> = self.quick.run(call(&scripts::HISTORY).arg(limit.max(1)).arg(keys)).await?;
         let run = |entry: &String| read("a past run", entry.split_once(' ').map_or("", |(_batch, run)| run));
         stored.iter().map(|runs| runs.iter().take(limit).map(run).collect()).collect()
     }
 
     async fn forget_batch(&self, id: &BatchId, history_keys: &[String]) -> Result<bool> {
-        self.connections.quick.run(call(&scripts::FORGET_BATCH).arg(id.as_str()).arg(history_keys)).await
+        self.quick.run(call(&scripts::FORGET_BATCH).arg(id.as_str()).arg(history_keys)).await
     }
 
     async fn forget_thread(&self, thread: &ThreadId, length: u64) -> Result<bool> {
-        self.connections.quick.run(call(&scripts::FORGET_THREAD).arg(thread.as_str()).arg(length)).await
+        self.quick.run(call(&scripts::FORGET_THREAD).arg(thread.as_str()).arg(length)).await
     }
 
     async fn named_threads(&self) -> Result<Vec<ThreadId>> {
-        let names: Vec<String> = self.connections.quick.query(cmd("SMEMBERS").arg(format!("{PREFIX}named"))).await?;
+        let names: Vec<String> = self.quick.query(cmd("SMEMBERS").arg(format!("{PREFIX}named"))).await?;
         Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
     }
 
     async fn backlog(&self) -> Result<Vec<Backlog>> {
-        let queues: Vec<(String, usize, Option<i64>)> = self.connections.quick.run(&call(&scripts::BACKLOG)).await?;
+        let queues: Vec<(String, usize, Option<i64>)> = self.quick.run(&call(&scripts::BACKLOG)).await?;
         Ok(queues
             .into_iter()
             .filter_map(|(name, waiting, first_rank)| {
@@ -149,21 +157,20 @@ impl Store for RedisStore {
     }
 
     async fn enqueue(&self, lease: &Lease, queue: &Queue, rank: i64) -> Result<()> {
-        self.connections.quick.run(fenced(&scripts::REQUEUE, lease).arg(queue.to_string()).arg(rank)).await
+        self.quick.run(fenced(&scripts::REQUEUE, lease).arg(queue.to_string()).arg(rank)).await
     }
 
     async fn dequeue(&self, lease: &Lease) -> Result<()> {
-        self.connections.quick.run(&fenced(&scripts::REQUEUE, lease)).await
+        self.quick.run(&fenced(&scripts::REQUEUE, lease)).await
     }
 
     async fn attempts(&self, id: &BatchId, skip: usize) -> Result<Vec<AttemptResult>> {
-        let stored: Vec<String> =
-            self.connections.quick.query(cmd("LRANGE").arg(key("attempts", id)).arg(skip).arg(-1)).await?;
+        let stored: Vec<String> = self.quick.query(cmd("LRANGE").arg(key("attempts", id)).arg(skip).arg(-1)).await?;
         stored.iter().map(|stored| read("an attempt's result", stored)).collect()
     }
 
     async fn queues(&self) -> Result<Vec<Queue>> {
-        let names: Vec<String> = self.connections.quick.query(cmd("HKEYS").arg(format!("{PREFIX}queues"))).await?;
+        let names: Vec<String> = self.quick.query(cmd("HKEYS").arg(format!("{PREFIX}queues"))).await?;
         Ok(names.iter().filter_map(|name| Queue::parse(name)).collect())
     }
 
@@ -176,14 +183,14 @@ impl Store for RedisStore {
         let mut script = call(&scripts::CLAIM);
         script.arg(token.as_str()).arg(worker.as_str()).arg(millis(ttl)).arg(most);
         script.arg(queues.iter().map(Queue::to_string).collect::<Vec<_>>());
-        let grants: Vec<Grant> = self.connections.quick.run(&script).await?;
+        let grants: Vec<Grant> = self.quick.run(&script).await?;
         let claims = (1..).zip(grants).map(|(nth, grant)| granted(grant, token.numbered(nth)));
         readable(claims)
     }
 
     async fn acquire(&self, lease: &Lease, worker: &WorkerId, ttl: Duration) -> Result<Acquired> {
         let grant: Grant =
-            self.connections.quick.run(fenced(&scripts::ACQUIRE, lease).arg(worker.as_str()).arg(millis(ttl))).await?;
+            self.quick.run(fenced(&scripts::ACQUIRE, lease).arg(worker.as_str()).arg(millis(ttl))).await?;
         Ok(match grant.0.as_str() {
             "held" => Acquired::Held(Holder { worker: WorkerId::new(grant.2), expires_at_ms: grant.3 }),
             "blocked" => Acquired::Blocked,
@@ -197,7 +204,7 @@ impl Store for RedisStore {
         for lease in leases {
             script.arg(lease.thread.as_str()).arg(lease.token.as_str());
         }
-        let codes: Vec<u8> = self.connections.quick.run(&script).await?;
+        let codes: Vec<u8> = self.quick.run(&script).await?;
         let renewal = |code| match code {
             0 => Renewal::Lost,
             1 => Renewal::Renewed,
@@ -207,7 +214,7 @@ impl Store for RedisStore {
     }
 
     async fn release(&self, lease: &Lease) -> Result<()> {
-        self.connections.quick.run(&fenced(&scripts::RELEASE, lease)).await
+        self.quick.run(&fenced(&scripts::RELEASE, lease)).await
     }
 
     async fn finish(&self, lease: &Lease, attempt: &AttemptResult, sequel: &Sequel) -> Result<()> {
@@ -222,7 +229,7 @@ impl Store for RedisStore {
         };
         script.arg(HISTORY_LENGTH);
         sequel.job().into_iter().for_each(|job| push_job(&mut script, job));
-        self.connections.quick.run(&script).await
+        self.quick.run(&script).await
     }
 
     async fn append(&self, lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> Result<()> {
@@ -230,7 +237,7 @@ impl Store for RedisStore {
         script.arg(seq).arg(events.len()).arg(events);
         push_blobs(&mut script, blobs);
         let is_bulky = blobs.iter().map(|blob| blob.bytes.len()).sum::<usize>() > BULKY_BYTES;
-        let line = if is_bulky { &self.connections.bulk } else { &self.connections.quick };
+        let line = if is_bulky { &self.bulk } else { &self.quick };
         match line.run::<i64>(&script).await? {
             -1 => Ok(()),
             -2 => Err(StoreError::LeaseLost),
@@ -241,7 +248,7 @@ impl Store for RedisStore {
     async fn events(&self, thread: &ThreadId, from: u64) -> Result<Vec<String>> {
         let mut range = cmd("XRANGE");
         range.arg(key("events", thread)).arg(format!("0-{}", from.saturating_add(1))).arg("+");
-        let entries: Vec<StreamEntry> = self.connections.quick.query(&range).await?;
+        let entries: Vec<StreamEntry> = self.quick.query(&range).await?;
         // Damaged text is left for its reader to refuse.
         let text =
             |bytes| String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
@@ -250,9 +257,7 @@ impl Store for RedisStore {
 
     async fn blob(&self, thread: &ThreadId, id: &BlobId) -> Result<Option<Vec<u8>>> {
         for owner in [thread.to_string()].into_iter().chain(thread.batch().map(|batch| batch_owner(batch.as_str()))) {
-            if let Some(bytes) =
-                self.connections.bulk.query(cmd("HGET").arg(key("blobs", owner)).arg(id.as_str())).await?
-            {
+            if let Some(bytes) = self.bulk.query(cmd("HGET").arg(key("blobs", owner)).arg(id.as_str())).await? {
                 return Ok(Some(bytes));
             }
         }
@@ -261,45 +266,44 @@ impl Store for RedisStore {
 
     async fn thread(&self, thread: &ThreadId) -> Result<Option<ThreadInfo>> {
         let (has_events, has_job, holder): (bool, bool, Option<String>) =
-            self.connections.quick.run(call(&scripts::THREAD).arg(thread.as_str())).await?;
+            self.quick.run(call(&scripts::THREAD).arg(thread.as_str())).await?;
         Ok((has_events || has_job || holder.is_some())
             .then(|| ThreadInfo { has_job, holder: holder.map(WorkerId::new) }))
     }
 
     async fn request_stop(&self, thread: &ThreadId) -> Result<()> {
-        self.connections.quick.run(call(&scripts::REQUEST_STOP).arg(thread.as_str())).await
+        self.quick.run(call(&scripts::REQUEST_STOP).arg(thread.as_str())).await
     }
 
     async fn announce(&self, worker: &LiveWorker, ttl: Duration) -> Result<bool> {
-        self.connections
-            .quick
+        self.quick
             .run(call(&scripts::WORKERS).arg("announce").arg(worker.id.as_str()).arg(encode(worker)).arg(millis(ttl)))
             .await
     }
 
     async fn request_drain(&self, worker: &WorkerId) -> Result<bool> {
-        self.connections.quick.run(call(&scripts::WORKERS).arg("drain").arg(worker.as_str())).await
+        self.quick.run(call(&scripts::WORKERS).arg("drain").arg(worker.as_str())).await
     }
 
     async fn workers(&self) -> Result<Vec<LiveWorker>> {
-        let stored: Vec<String> = self.connections.quick.run(call(&scripts::WORKERS).arg("list")).await?;
+        let stored: Vec<String> = self.quick.run(call(&scripts::WORKERS).arg("list")).await?;
         stored.iter().map(|stored| read("a worker's announcement", stored)).collect()
     }
 
     async fn charge(&self, account: &str, id: &str, usage: Usage) -> Result<Usage> {
         let mut script = call(&scripts::CHARGE);
         script.arg(account).arg(id).arg(&[usage.calls, usage.input_tokens, usage.output_tokens, usage.micro_usd]);
-        let (calls, input_tokens, output_tokens, micro_usd) = self.connections.quick.run(&script).await?;
+        let (calls, input_tokens, output_tokens, micro_usd) = self.quick.run(&script).await?;
         Ok(Usage { calls, input_tokens, output_tokens, micro_usd })
     }
 
     fn changes(&self) -> watch::Receiver<()> {
-        self.connections.follow(format!("{PREFIX}changes"))
+        follow(self.server.clone(), format!("{PREFIX}changes"))
     }
 
     async fn warnings(&self) -> Result<Vec<String>> {
         // INFO, since hosted servers deny CONFIG.
-        let info: String = self.connections.quick.query(&cmd("INFO")).await?;
+        let info: String = self.quick.query(&cmd("INFO")).await?;
         let field = |name: &str| info.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
         let mut warnings = Vec::new();
         if field("aof_enabled") == Some("0") {

@@ -1,8 +1,8 @@
 //! Shortening what the model sees of a long thread. The log itself only grows.
 
-use troupe_protocol::{Condensation, ThreadState};
+use troupe_protocol::{Condensation, Step, ThreadState};
 
-use super::transcript::passages;
+use super::transcript::{passages, uncondensed_steps};
 
 const SUMMARY_LINES: usize = 30;
 const LINE_LENGTH: usize = 160;
@@ -13,6 +13,10 @@ const LINE_LENGTH: usize = 160;
 #[non_exhaustive]
 pub struct Condenser {
     pub max_size: usize,
+}
+
+fn most_turns(step: &Step) -> usize {
+    2 + step.acts().count() + step.thoughts().map(|thought| 1 + thought.calls.len().max(1)).sum::<usize>()
 }
 
 impl Default for Condenser {
@@ -27,6 +31,10 @@ impl Condenser {
     }
 
     pub(super) fn condensation(&self, state: &ThreadState) -> Option<Condensation> {
+        // Counting is much cheaper than wording.
+        if uncondensed_steps(state).0.iter().map(most_turns).sum::<usize>() <= self.max_size {
+            return None;
+        }
         let passages = passages(state);
         let mut size: usize = passages.iter().map(|passage| passage.turns.len()).sum();
         if size <= self.max_size {

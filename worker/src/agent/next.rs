@@ -52,7 +52,11 @@ impl Agent {
         if let Some(act) = last.filter(|act| act.action.origin == Origin::Direct && !went_through(act)) {
             return Next::EndStep(failure_of(act));
         }
-        if let Some(action) = step_as_direct(&step.message.text, is_expectation(state, step)).filter(|_| !visual) {
+        // Reading the sentence is dear, and a step that has gone to the model stays with it.
+        let may_be_direct = !visual && step.thoughts().next().is_none();
+        if let Some(action) =
+            may_be_direct.then(|| step_as_direct(&step.message.text, is_expectation(state, step))).flatten()
+        {
             return match last {
                 None if !self.browser => Next::EndStep(StepEnded::error("this step needs the browser tool")),
                 None => Next::Begin(direct(&action)),

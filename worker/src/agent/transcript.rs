@@ -60,15 +60,23 @@ fn done_directly(step: &Step) -> Option<&Act> {
         .then_some(act)
 }
 
+fn condensed_before(state: &ThreadState) -> u64 {
+    state.condensation.as_ref().map_or(0, |condensation| condensation.before)
+}
+
+/// The begun steps of which something may be left, and the position after those before them. Of a long thread nearly
+/// all is condensed, and going through it at each turn would take ever longer.
+pub(super) fn uncondensed_steps(state: &ThreadState) -> (&[Step], u64) {
+    let (steps, before) = (state.begun_steps(), condensed_before(state));
+    let end = |step: &Step| Some(step.entries.last()?.seq() + 1).filter(|end| *end < before);
+    let mut latest_first = steps.iter().enumerate().rev();
+    latest_first.find_map(|(place, step)| Some((&steps[place + 1..], end(step)?))).unwrap_or((steps, 0))
+}
+
 /// Those that have not been condensed.
 pub(super) fn passages(state: &ThreadState) -> Vec<Passage> {
-    let before = state.condensation.as_ref().map_or(0, |condensation| condensation.before);
-    // Of a long thread nearly all is condensed, and wording it at each turn would take ever longer.
-    let reach = |step: &Step| step.entries.last().map(Entry::seq).filter(|last| last + 1 < before);
-    let steps = state.begun_steps();
-    let gone = steps.iter().enumerate().rev().find_map(|(place, step)| Some((place + 1, reach(step)? + 1)));
-    let (mut all, (skipped, mut next)) = (Vec::new(), gone.unwrap_or_default());
-    for step in &steps[skipped..] {
+    let (mut all, (steps, mut next)) = (Vec::new(), uncondensed_steps(state));
+    for step in steps {
         if let Some(act) = done_directly(step) {
             // Told in full, it is said twice, and a small model takes that for the thing to do.
             let told = answer(act);
@@ -112,7 +120,7 @@ pub(super) fn passages(state: &ThreadState) -> Vec<Passage> {
             last.gist = format!("{end} {}", last.gist);
         }
     }
-    all.retain(|passage| passage.seq >= before);
+    all.retain(|passage| passage.seq >= condensed_before(state));
     all
 }
 

@@ -42,10 +42,11 @@ impl ProviderModel {
         Ok(Self { options, endpoint, client, in_flight })
     }
 
-    async fn ask(&self, chat: &ChatRequest, options: &ChatOptions) -> Result<Reply, ModelError> {
+    async fn ask(&self, request: &Request, options: &ChatOptions) -> Result<Reply, ModelError> {
         let mut retries = 0;
         loop {
-            let failure = match self.ask_once(chat.clone(), options).await {
+            let chat = outgoing::chat(request, self.endpoint.wire, self.sees_images());
+            let failure = match self.ask_once(chat, options).await {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
@@ -108,10 +109,9 @@ impl Model for ProviderModel {
             CallStyle::Native => Cow::Borrowed(request),
             CallStyle::Json => Cow::Owned(json_style::as_plain(request)),
         };
-        let chat = outgoing::chat(&sent, self.endpoint.wire, self.sees_images());
         let options =
             ChatOptions { temperature: self.temperature(), ..outgoing::options(request, &self.endpoint, style) };
-        let mut reply = self.ask(&chat, &options).await?;
+        let mut reply = self.ask(&sent, &options).await?;
 
         incoming::estimate_missing_tokens(&mut reply, &sent, self.sees_images());
         let usage = &mut reply.usage;

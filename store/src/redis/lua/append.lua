@@ -8,10 +8,10 @@ if length < seq then return length end
 
 local repeated = math.min(length - seq, count)
 for i = 1, repeated do
-  local id = '0-' .. (seq + i)
+  local id = string.format('0-%d', seq + i)
   local stored = redis.call('XRANGE', stream, id, id)[1]
   if not stored or stored[2][2] ~= ARGV[4 + i] then return length end
 end
 for i = 5 + count, #ARGV, 2 do redis.call('HSETNX', prefix .. 'blobs:' .. thread, ARGV[i], ARGV[i + 1]) end
-for i = repeated + 1, count do redis.call('XADD', stream, '0-' .. (seq + i), 'e', ARGV[4 + i]) end
+for i = repeated + 1, count do redis.call('XADD', stream, string.format('0-%d', seq + i), 'e', ARGV[4 + i]) end
 return -1

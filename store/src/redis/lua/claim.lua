@@ -1,12 +1,15 @@
 -- ARGV: token, holder, ttl, most, queue... Returns the grants. Grant N has the token TOKEN.N.
 --
 -- A job that is found waiting for a lock moves to that lock's lane of its queue. No claim looks at the lane while the
--- lock is held, so a claim costs the same however many jobs wait.
+-- lock is held, so a claim costs the same however many jobs wait. A lane that this call makes is of a held lock.
+
+local lanes = {}
+for i = 5, #ARGV do lanes[ARGV[i]] = redis.call('SMEMBERS', prefix .. 'lanes:' .. ARGV[i]) end
 
 local function first_free(queue, lock)
   local lane = lane_key(queue, lock)
   while true do
-    local thread, rank = unpack(redis.call('ZRANGE', lane, 0, 0, 'WITHSCORES'))
+    local thread, rank = unpack(redis.call('ZRANGE', lane, '0', '0', 'WITHSCORES'))
     if not thread then
       if lock then redis.call('SREM', prefix .. 'lanes:' .. queue, lock) end
       return
@@ -30,7 +33,7 @@ local function claim(token)
   end
   for i = 5, #ARGV do
     consider(first_free(ARGV[i]))
-    for _, lock in ipairs(redis.call('SMEMBERS', prefix .. 'lanes:' .. ARGV[i])) do
+    for _, lock in ipairs(lanes[ARGV[i]]) do
       if redis.call('HEXISTS', prefix .. 'locks', lock) == 0 then consider(first_free(ARGV[i], lock)) end
     end
   end

@@ -9,8 +9,8 @@ if not batch then return 0 end
 
 redis.call('RPUSH', prefix .. 'attempts:' .. batch, ARGV[3])
 local status, is_last = prefix .. 'status:' .. batch, #ARGV == 7
-if is_last then redis.call('HINCRBY', status, 'finished', 1) end
-if ARGV[4] ~= '' then redis.call('HINCRBY', status, ARGV[4], 1) end
+if is_last then redis.call('HINCRBY', status, 'finished', '1') end
+if ARGV[4] ~= '' then redis.call('HINCRBY', status, ARGV[4], '1') end
 if ARGV[5] ~= '' and redis.call('LPUSH', prefix .. 'history:' .. ARGV[5], batch .. ' ' .. ARGV[6]) > tonumber(ARGV[7]) then
   redis.call('LTRIM', prefix .. 'history:' .. ARGV[5], 0, ARGV[7] - 1)
 end

@@ -20,6 +20,8 @@
 --   workers      hash    live workers; workers:expiry has the same by expiry, workers:drain those asked to drain
 --   account:ID   hash    totals of model use, and each call's share
 --   changes      stream  one entry, read to wake up
+--
+-- Where a script runs for every test, it passes numbers as strings: Redis is slow to format Lua's.
 local prefix = KEYS[1]
 
 local millis
@@ -40,7 +42,7 @@ local function holds(thread, token)
 end
 
 local function wake()
-  redis.call('XADD', prefix .. 'changes', 'MAXLEN', 1, '*', 'c', 1)
+  redis.call('XADD', prefix .. 'changes', 'MAXLEN', '1', '*', 'c', '1')
 end
 
 local function lane_key(queue, lock)
@@ -97,7 +99,7 @@ local function let_go(thread)
 end
 
 local function leave_queue(queue)
-  if redis.call('HINCRBY', prefix .. 'queues', queue, -1) == 0 then
+  if redis.call('HINCRBY', prefix .. 'queues', queue, '-1') == 0 then
     redis.call('HDEL', prefix .. 'queues', queue)
     redis.call('DEL', prefix .. 'lanes:' .. queue)
   end
@@ -113,6 +115,7 @@ local function reclaim_expired()
   if #expired > 0 then wake() end
 end
 
+local cancelled = {}
 local function grant(thread, job, token, holder, ttl)
   local key = thread_key(thread)
   if job.queue then redis.call('ZREM', lane_key(job.queue, job.lane), thread) end
@@ -120,6 +123,8 @@ local function grant(thread, job, token, holder, ttl)
   for _, lock in ipairs(job.locks) do redis.call('HSET', prefix .. 'locks', lock, thread) end
   redis.call('HSET', key, 'token', token, 'holder', holder)
   redis.call('ZADD', prefix .. 'leases', string.format('%d', now() + ttl), thread)
-  local cancelled = job.batch and redis.call('HEXISTS', prefix .. 'status:' .. job.batch, 'cancel') or 0
-  return {'granted', thread, job.stored or '', job.taken_over and 1 or 0, cancelled}
+  if job.batch and not cancelled[job.batch] then
+    cancelled[job.batch] = redis.call('HEXISTS', prefix .. 'status:' .. job.batch, 'cancel')
+  end
+  return {'granted', thread, job.stored or '', job.taken_over and 1 or 0, cancelled[job.batch] or 0}
 end
