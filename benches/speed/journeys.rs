@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::process::Command;
 use std::sync::OnceLock;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -57,8 +57,16 @@ fn named((workers, tuned): Setting) -> String {
 
 pub fn time(rounds: Rounds, count: usize, pictures: bool) {
     let (setting, flags) = (best_for_playwright(), if pictures { &["--screenshots", "all"][..] } else { &[] });
-    let peer = || playwright_journeys(count, setting, pictures);
-    rounds.compare(SECONDS, &[("Troupe", &|| troupe_journeys(count, flags)), (&named(setting), &peer)]);
+    let ours = || telling_memory(|| troupe_journeys(count, flags));
+    let peer = || telling_memory(|| playwright_journeys(count, setting, pictures));
+    rounds.compare(SECONDS, &[("Troupe", &ours), (&named(setting), &peer)]);
+}
+
+/// In samples too rare to slow the run.
+fn telling_memory(run: impl FnOnce() -> f64) -> f64 {
+    let mut seconds = 0.0;
+    eprint!("  (at most {:.0} MiB)", peak_memory(Duration::from_secs(5), || seconds = run()));
+    seconds
 }
 
 /// Both run as many tests at once as Troupe does by default.
@@ -66,8 +74,8 @@ pub fn memory(rounds: Rounds, count: usize) {
     let setting = ((3 * crate::cores()).min(16), true);
     let workers = setting.0.to_string();
     node("playwright");
-    let ours = || peak_memory(|| _ = troupe_journeys(count, &["--workers", &workers]));
-    let peer = || peak_memory(|| _ = playwright_journeys(count, setting, false));
+    let ours = || peak_memory(Duration::from_millis(250), || _ = troupe_journeys(count, &["--workers", &workers]));
+    let peer = || peak_memory(Duration::from_millis(250), || _ = playwright_journeys(count, setting, false));
     rounds.compare(Unit::Cost("MiB"), &[("Troupe", &ours), (&named(setting), &peer)]);
 }
 

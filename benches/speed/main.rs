@@ -22,7 +22,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Part = (&'static str, fn(Rounds));
 
-const PARTS: [Part; 16] = [
+const PARTS: [Part; 15] = [
     ("journeys", |rounds| journeys::time(rounds, 40, false)),
     ("screenshots", |rounds| journeys::time(rounds, 40, true)),
     ("memory", |rounds| journeys::memory(rounds, 40)),
@@ -33,7 +33,6 @@ const PARTS: [Part; 16] = [
     ("claims", queue::empty_tests),
     ("journeys-400", |rounds| journeys::time(rounds, 400, false)),
     ("screenshots-400", |rounds| journeys::time(rounds, 400, true)),
-    ("memory-400", |rounds| journeys::memory(rounds, 400)),
     ("queue", |_| queue::depth()),
     ("length", |_| conversations::length()),
     ("capacity", |_| fleet::capacity()),

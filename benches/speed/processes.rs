@@ -30,12 +30,12 @@ pub fn memory(pids: &[u32]) -> f64 {
     pids.iter().filter_map(kibibytes).sum::<f64>() / 1024.0
 }
 
-/// The most that the processes which `work` starts use together, in samples four times a second.
-pub fn peak_memory(work: impl FnOnce()) -> f64 {
+/// The most that the processes which `work` starts use together.
+pub fn peak_memory(between_samples: Duration, work: impl FnOnce()) -> f64 {
     let (working, ended) = mpsc::channel::<()>();
     let sampler = std::thread::spawn(move || {
         let mut peak = 0f64;
-        while ended.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
+        while ended.recv_timeout(between_samples) == Err(RecvTimeoutError::Timeout) {
             peak = peak.max(memory(&descendants(std::process::id())));
         }
         peak
