@@ -30,7 +30,7 @@ fn local_actions(state: &ThreadState) -> Vec<(&Act, BrowserAction)> {
 fn quiet_span(state: &ThreadState, first_input: Option<&Act>) -> Duration {
     let delay =
         first_input.zip(state.restore.open_writes.last()).map(|(input, (_, _, sent))| sent.duration_since(input.at));
-    (QUIET + delay.and_then(|delay| delay.try_into().ok()).unwrap_or_default()).min(LONGEST_QUIET)
+    (QUIET + delay.and_then(|delay| Duration::try_from(delay).ok()).unwrap_or_default()).min(LONGEST_QUIET)
 }
 
 /// How long after it was opened the page last sent a write by itself, as on a timer. Loading it again will do the same.

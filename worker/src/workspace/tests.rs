@@ -1,10 +1,12 @@
 //! A workspace keeps to its folder and its limits.
 
 use std::fs::{self, File};
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use super::WorkspaceError::*;
+use tempfile::TempDir;
+
 use super::*;
 
 /// A workspace, and beside it the file `outside/private`.
