@@ -1,4 +1,4 @@
-//! 500 journeys on 3 worker processes, through 100 faults: `cargo bench --bench chaos -- [TESTS [FAULTS [SEED]]]`.
+//! 500 journeys on 3 worker processes, through 100 faults, on each server: `cargo bench --bench chaos -- [TESTS [FAULTS [SEED]]]`.
 
 #[path = "../tests/product/resume/chaos.rs"]
 mod chaos;
@@ -14,10 +14,17 @@ mod numbers;
 
 fn main() {
     let Some([tests, faults, seed]) = numbers::asked([("TESTS", 500), ("FAULTS", 100), ("SEED", 1)]) else { return };
-    let began = std::time::Instant::now();
-    let chaos::Tally { passed, errors, resumed_in_place, restarted } = chaos::run(tests, faults, seed as u64);
-    println!("{tests} tests, {faults} faults, seed {seed}, {:.0} s", began.elapsed().as_secs_f64());
-    println!("{passed} passed, {} error, 0 failed; no write doubled within an attempt; no process left", errors.len());
-    errors.iter().for_each(|why| println!("  error: {why}"));
-    println!("{resumed_in_place} resumed in place, {restarted} restarted");
+    for (name, store) in [("Redis", troupe_fixture::TestStore::redis as fn() -> _), ("PostgreSQL", chaos::own_postgres)]
+    {
+        let began = std::time::Instant::now();
+        let chaos::Tally { passed, errors, resumed_in_place, restarted } =
+            chaos::run(store(), tests, faults, seed as u64);
+        println!("{name}: {tests} tests, {faults} faults, seed {seed}, {:.0} s", began.elapsed().as_secs_f64());
+        println!(
+            "{passed} passed, {} error, 0 failed; no write doubled within an attempt; no process left",
+            errors.len()
+        );
+        errors.iter().for_each(|why| println!("  error: {why}"));
+        println!("{resumed_in_place} resumed in place, {restarted} restarted");
+    }
 }

@@ -26,12 +26,14 @@ FROM ${BASE_IMAGE} AS base
 ARG DEBIAN_FRONTEND=noninteractive
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates curl tini \
+        chromium-headless-shell fonts-liberation fonts-noto-cjk fonts-noto-color-emoji \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 troupe \
     && useradd --uid 10001 --gid troupe --home-dir /var/lib/troupe --create-home troupe
-COPY --chmod=755 deploy/image/troupe-health /usr/local/bin/
+COPY --chmod=755 deploy/image/troupe-chromium deploy/image/troupe-health /usr/local/bin/
 COPY LICENSE-APACHE LICENSE-MIT /usr/share/doc/troupe/
-ENV HOME=/var/lib/troupe
+ENV HOME=/var/lib/troupe \
+    TROUPE_BROWSER=/usr/local/bin/troupe-chromium
 WORKDIR /var/lib/troupe
 # tini reaps Chromium's helpers, and what commands leave behind.
 ENTRYPOINT ["tini", "-s", "--", "troupe"]
@@ -57,15 +59,8 @@ CMD ["workspace", "--listen", "0.0.0.0:7800"]
 
 # The last stage is the default target.
 FROM base AS service
-ARG DEBIAN_FRONTEND=noninteractive
-RUN apt-get update \
-    && apt-get install -y --no-install-recommends \
-        chromium-headless-shell fonts-liberation fonts-noto-cjk fonts-noto-color-emoji \
-    && rm -rf /var/lib/apt/lists/*
-COPY --chmod=755 deploy/image/troupe-chromium /usr/local/bin/
 COPY --from=binary /troupe /usr/local/bin/troupe
-ENV TROUPE_BROWSER=/usr/local/bin/troupe-chromium \
-    TROUPE_LISTEN=0.0.0.0:7700 \
+ENV TROUPE_LISTEN=0.0.0.0:7700 \
     TROUPE_METRICS_LISTEN=0.0.0.0:7701
 USER 10001:10001
 EXPOSE 7700 7701

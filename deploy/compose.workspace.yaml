@@ -1,4 +1,4 @@
-# Moves the model's files and commands to a container of their own. With WORKSPACE_TOKEN in .env:
+# Moves the browser and the model's files and commands to a container of their own. With WORKSPACE_TOKEN in .env:
 #   docker compose -f compose.yaml -f compose.workspace.yaml up --build --detach --wait
 services:
   workspace:
@@ -15,11 +15,12 @@ services:
       # bubblewrap needs user namespaces, which Docker's default seccomp profile refuses.
       TROUPE_NO_SANDBOX: "true"
     networks: [workspace]
+    extra_hosts: ["host.docker.internal:host-gateway"]
     restart: unless-stopped
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
-    mem_limit: 2g
-    pids_limit: 1024
+    mem_limit: 4g
+    pids_limit: 4096
 
   worker:
     environment:
@@ -32,6 +33,5 @@ services:
         condition: service_healthy
 
 networks:
-  # It leads to the workers alone: not to Redis, the server or the internet.
+  # It leads to the workers and out to the site under test, and not to Redis or Prometheus.
   workspace:
-    internal: true

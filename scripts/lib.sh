@@ -24,6 +24,8 @@ is_present() {
         chromium) have_browser ;;
         redis) have redis-server ;;
         bubblewrap) [ "$(uname -s)" != Linux ] || have bwrap ;;
+        postgres) have initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 ;;
+        iproute2) have ip ;;
         node) have node && have npx ;;
         python) python3 -c 'import ensurepip, venv' >/dev/null 2>&1 ;;
         *) have "$1" ;;
@@ -60,6 +62,9 @@ install_command() {
         apt-get:chromium) packages=$(apt_chromium) ;;
         brew:chromium) packages="--cask google-chrome" ;;
         apt-get:redis) packages=redis-server ;;
+        dnf:postgres) packages=postgresql-server ;;
+        *:postgres) packages=postgresql ;;
+        dnf:iproute2) packages=iproute ;;
         pacman:redis) packages=valkey ;;
         brew:node) packages=node ;;
         *:node) packages="nodejs npm" ;;
@@ -115,13 +120,28 @@ install_missing() {
     done
 }
 
-# need THING...: each is cc, chromium, redis, bubblewrap, node, python, or a program named as its package is.
+# need THING...: each is cc, chromium, redis, postgres, bubblewrap, iproute2, node, python, or a program named as its package is.
 need() {
     for thing in "$@"; do
         shift
         is_present "$thing" || set -- "$@" "$thing"
     done
     [ $# -eq 0 ] || install_missing "$@"
+}
+
+# need_from_conda PACKAGE PROGRAM: puts it on the PATH, from conda-forge if the machine has none.
+need_from_conda() {
+    have "$2" && return
+    mkdir -p "${CARGO_TARGET_DIR:-target}/tools"
+    prefix=$(cd "${CARGO_TARGET_DIR:-target}/tools" && pwd)/$1
+    PATH=$PATH:$prefix/bin
+    have "$2" && return
+    if ! have micromamba; then
+        say "Missing: $2. Install $1, or micromamba to have it fetched from conda-forge, then try again."
+        exit 3
+    fi
+    say "Missing: $2. Installing $1 from conda-forge into $prefix."
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$1" >&2
 }
 
 need_rust() {

@@ -26,5 +26,5 @@ pub use troupe_worker::model::{self, CallStyle, Model, ModelOptions, ProviderMod
 pub use troupe_worker::tools::{Files, Terminal, Tool, ToolError};
 pub use troupe_worker::{
     Agent, Condenser, Control, Conversation, ConversationError, CreateOptions, FirstFailure, Host, Interruption,
-    RestoreOptions, Secrets, Skill, Vault, Workspace, WorkspaceError, archive,
+    RemoteWorkspace, RestoreOptions, Secrets, Skill, Vault, Workspace, WorkspaceError, WorkspaceServer, archive,
 };

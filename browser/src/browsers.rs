@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, Weak};
 
+use crate::attach::attach;
 use crate::chromium::Chromium;
-use crate::{BrowserError, LaunchOptions, Session, SessionOptions};
+use crate::{BrowserError, LaunchOptions, Link, Session, SessionOptions};
 
 const RENEW_AFTER: usize = 500;
 
@@ -30,8 +31,32 @@ impl Browsers {
 
     /// A context with one blank tab, and no cookies or storage from any other.
     pub async fn session(&self, options: SessionOptions) -> Result<Session, BrowserError> {
-        let chromium = if options.alone { self.launch().await? } else { self.shared(1).await? };
-        Session::open(chromium, options).await
+        Session::open(self.chromium(options.alone).await?, options, &[]).await
+    }
+
+    /// As [`Browsers::session`] and with the same limits, in the browser at the other end of `link`.
+    pub async fn session_over(&self, link: &Link, options: SessionOptions) -> Result<Session, BrowserError> {
+        Session::open(link.0.clone(), options, &self.0.options.allowed_hosts).await
+    }
+
+    /// Whether the browser is one that someone else runs.
+    pub fn is_attached(&self) -> bool {
+        self.0.options.url.is_some()
+    }
+
+    /// To that browser, if there is a connection.
+    pub fn link(&self) -> Option<Link> {
+        let shared = self.is_attached().then(|| self.0.shared.try_lock().ok())??;
+        shared.as_ref().map(|(chromium, _)| Link(chromium.clone()))
+    }
+
+    /// For one more session. There is no second browser to be had at a URL.
+    pub(crate) async fn chromium(&self, alone: bool) -> Result<Arc<Chromium>, BrowserError> {
+        match self.0.options.url {
+            Some(_) => self.shared(0).await,
+            None if alone => self.launch().await,
+            None => self.shared(1).await,
+        }
     }
 
     /// Kills every browser now. For the end of a process, when tasks that hold sessions may never be dropped.
@@ -53,7 +78,10 @@ impl Browsers {
     }
 
     async fn launch(&self) -> Result<Arc<Chromium>, BrowserError> {
-        let chromium = Arc::new(Chromium::launch(&self.0.options).await?);
+        let chromium = match &self.0.options.url {
+            Some(url) => Box::pin(attach(url, &self.0.options)).await?,
+            None => Arc::new(Chromium::launch(&self.0.options).await?),
+        };
         let mut all = self.0.all.lock();
         all.retain(|earlier| earlier.strong_count() > 0);
         all.push(Arc::downgrade(&chromium));

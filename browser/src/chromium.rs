@@ -1,17 +1,21 @@
-//! One running Chromium, which routes each event to the session whose context it comes from.
+//! One running Chromium: our own, one that we attached to, or one that another machine lends.
 
-use std::collections::HashMap;
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::task::JoinHandle;
 
-use crate::devtools::{DevTools, Listener};
+use crate::devtools::DevTools;
 use crate::process::Process;
-use crate::session::Watcher;
-use crate::{BrowserError, LaunchOptions, find_executable};
+use crate::router::{Audience, Router};
+use crate::socket::{self, Socket};
+use crate::tunnel::Ends;
+use crate::{BrowserError, HostPattern, LaunchOptions, find_executable, loan};
 
 const START_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -19,24 +23,48 @@ pub(crate) struct Chromium {
     pub(crate) devtools: DevTools,
     /// Its name and version.
     pub(crate) product: String,
-    pub(crate) user_agent: String,
-    /// It is removed when the browser ends.
-    pub(crate) folder: std::path::PathBuf,
-    pub(crate) allowed_hosts: Vec<crate::HostPattern>,
+    /// None for one that is lent.
+    pub(crate) home: Option<Home>,
     router: Arc<Router>,
-    process: Mutex<Option<Process>>,
+    hold: Mutex<Option<Hold>>,
 }
 
-#[derive(Default)]
-struct Router {
-    by_context: Mutex<HashMap<String, Arc<Watcher>>>,
-    by_target: Mutex<HashMap<String, Arc<Watcher>>>,
+/// What it takes to open contexts.
+pub(crate) struct Home {
+    pub(crate) user_agent: String,
+    /// It is removed when the browser ends.
+    pub(crate) folder: PathBuf,
+    pub(crate) allowed_hosts: Vec<HostPattern>,
+    pub(crate) ends: Ends,
+}
+
+/// Dropping it ends our use of the browser.
+enum Hold {
+    Process { _process: Process },
+    Socket { task: JoinHandle<()>, _folder: Option<TempDir> },
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        if let Self::Socket { task, .. } = self {
+            task.abort();
+        }
+    }
 }
 
 /// New targets of these types wait, before they run, until their requests are gated.
 pub(crate) fn auto_attach(types: &[&str]) -> Value {
     let filter: Vec<Value> = types.iter().map(|kind| json!({"type": kind})).collect();
     json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter})
+}
+
+/// Returns its product and its user agent.
+async fn greet(devtools: &DevTools) -> Result<[String; 2], BrowserError> {
+    let attach = devtools.call("", "Target.setAutoAttach", auto_attach(&["page", "service_worker", "shared_worker"]));
+    let version = devtools.call("", "Browser.getVersion", json!({}));
+    let version = tokio::time::timeout(START_TIMEOUT, async { attach.await.and(version.await) }).await;
+    let version = version.map_err(|_| BrowserError::Failed(format!("no answer within {START_TIMEOUT:?}")))??;
+    Ok(["product", "userAgent"].map(|part| version[part].as_str().unwrap_or_default().to_owned()))
 }
 
 impl Chromium {
@@ -46,74 +74,53 @@ impl Chromium {
         let (process, commands, answers) =
             Process::spawn(&path, options.headed).map_err(|error| failed(error.to_string()))?;
         let router = Arc::new(Router::default());
-        let devtools = DevTools::connect(commands, answers, router.clone());
-        let attach =
-            devtools.call("", "Target.setAutoAttach", auto_attach(&["page", "service_worker", "shared_worker"]));
-        let version = devtools.call("", "Browser.getVersion", json!({}));
-        let version = match tokio::time::timeout(START_TIMEOUT, async { attach.await.and(version.await) }).await {
-            Ok(Ok(version)) => version,
-            Ok(Err(BrowserError::Crashed)) => {
-                return Err(failed(format!("it exited, saying {:?}", process.last_words())));
-            }
-            Ok(Err(error)) => return Err(failed(error.to_string())),
-            Err(_) => return Err(failed(format!("no answer within {START_TIMEOUT:?}"))),
-        };
-        let [product, user_agent] =
-            ["product", "userAgent"].map(|part| version[part].as_str().unwrap_or_default().to_owned());
-        Ok(Self {
-            devtools,
-            product,
-            user_agent,
-            folder: process.folder().to_owned(),
-            allowed_hosts: options.allowed_hosts.clone(),
-            router,
-            process: Mutex::new(Some(process)),
-        })
+        let devtools = DevTools::over_pipes(commands, answers, router.clone());
+        let [product, user_agent] = greet(&devtools).await.map_err(|error| match error {
+            BrowserError::Crashed => failed(format!("it exited, saying {:?}", process.last_words())),
+            other => failed(other.to_string()),
+        })?;
+        let (folder, allowed_hosts) = (process.folder().to_owned(), options.allowed_hosts.clone());
+        let ends = Ends { ours: Ipv4Addr::LOCALHOST.into(), browsers: None };
+        let home = Some(Home { user_agent, folder, allowed_hosts, ends });
+        Ok(Self { devtools, product, home, router, hold: Mutex::new(Some(Hold::Process { _process: process })) })
     }
 
-    pub(crate) fn watch(&self, context: &str, watcher: Arc<Watcher>) {
-        self.router.by_context.lock().insert(context.to_owned(), watcher);
+    /// To the DevTools WebSocket at `url`.
+    pub(crate) async fn attach(url: &str, options: &LaunchOptions) -> Result<Self, String> {
+        let socket = socket::connect(url, None).await?;
+        let stream = socket.get_ref().get_ref();
+        let ends =
+            stream.local_addr().and_then(|ours| Ok(Ends { ours: ours.ip(), browsers: Some(stream.peer_addr()?.ip()) }));
+        let folder = tempfile::Builder::new().prefix("troupe-downloads-").tempdir();
+        let (ends, folder) = ends.and_then(|ends| Ok((ends, folder?))).map_err(|error| error.to_string())?;
+        let (router, path) = (Arc::new(Router::default()), folder.path().to_owned());
+        let (devtools, task) = DevTools::over_socket(socket, "Browser.getVersion", router.clone());
+        let hold = Mutex::new(Some(Hold::Socket { task, _folder: Some(folder) }));
+        let [product, user_agent] = greet(&devtools).await.map_err(|error| error.to_string())?;
+        let home = Some(Home { user_agent, folder: path, allowed_hosts: options.allowed_hosts.clone(), ends });
+        Ok(Self { devtools, product, home, router, hold })
     }
 
-    pub(crate) fn dispose(&self, context: &str) {
+    pub(crate) fn borrowed(socket: Socket) -> Self {
+        let router = Arc::new(Router::default());
+        let (devtools, task) = DevTools::over_socket(socket, loan::PING, router.clone());
+        let hold = Mutex::new(Some(Hold::Socket { task, _folder: None }));
+        Self { devtools, product: String::new(), home: None, router, hold }
+    }
+
+    pub(crate) fn watch(&self, context: &str, audience: Arc<dyn Audience>) {
+        self.router.by_context.lock().insert(context.to_owned(), audience);
+    }
+
+    pub(crate) fn unwatch(&self, context: &str) {
         self.router.by_context.lock().remove(context);
-        self.devtools.tell("", "Target.disposeBrowserContext", json!({"browserContextId": context}));
     }
 
-    /// Also while sessions still refer to it, which then see a crash.
+    /// Also while sessions still refer to it, which then see a crash. One that we attached to is only left.
     pub(crate) fn kill(&self) {
-        self.process.lock().take();
-    }
-}
-
-impl Listener for Router {
-    fn event(&self, devtools: &DevTools, target: &str, method: &str, params: &RawValue) {
-        if method.starts_with("Browser.download") {
-            let watchers: Vec<_> = self.by_context.lock().values().cloned().collect();
-            return watchers.iter().for_each(|watcher| watcher.event(target, method, params));
+        match self.home {
+            Some(_) => drop(self.hold.lock().take()),
+            None => self.devtools.tell("", loan::KILL, json!({})),
         }
-        let owner = self.by_target.lock().get(target).cloned();
-        if !matches!(method, "Target.attachedToTarget" | "Target.detachedFromTarget") {
-            return owner.into_iter().for_each(|watcher| watcher.event(target, method, params));
-        }
-        let params: Value = serde_json::from_str(params.get()).unwrap_or_default();
-        let (subject, info) = (params["sessionId"].as_str().unwrap_or_default(), &params["targetInfo"]);
-        if method == "Target.detachedFromTarget" {
-            let watcher = self.by_target.lock().remove(subject);
-            watcher.into_iter().for_each(|watcher| watcher.detached(subject));
-            devtools.abandon(subject);
-        } else if let Some(watcher) =
-            owner.or_else(|| self.by_context.lock().get(info["browserContextId"].as_str()?).cloned())
-        {
-            self.by_target.lock().insert(subject.to_owned(), watcher.clone());
-            watcher.attached(subject, info);
-        } else {
-            devtools.tell(subject, "Runtime.runIfWaitingForDebugger", json!({}));
-        }
-    }
-
-    fn closed(&self) {
-        self.by_target.lock().clear();
-        self.by_context.lock().drain().for_each(|(_, watcher)| watcher.crashed());
     }
 }

@@ -1,7 +1,8 @@
-//! The DevTools protocol over Chromium's pipes: JSON messages that end in NUL.
+//! The DevTools protocol: JSON messages over Chromium's pipes, where each ends in NUL, or over a WebSocket.
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -10,8 +11,13 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
 use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
 
 use crate::BrowserError;
+use crate::socket::{self, Socket};
+
+/// As an error, and as an event about a context, it says that a lender's browser has crashed.
+pub(crate) const CRASHED: &str = "Troupe.crashed";
 
 /// Called by the reader itself, so that when an answer arrives every event before it has been taken in.
 pub(crate) trait Listener: Send + Sync + 'static {
@@ -21,7 +27,7 @@ pub(crate) trait Listener: Send + Sync + 'static {
 
 #[derive(Clone)]
 pub(crate) struct DevTools {
-    outgoing: mpsc::UnboundedSender<Vec<u8>>,
+    outgoing: mpsc::UnboundedSender<String>,
     calls: Arc<Mutex<Calls>>,
 }
 
@@ -46,18 +52,55 @@ struct Incoming<'a> {
     params: Option<&'a RawValue>,
 }
 
+/// Tells of the connection's end when it is dropped, however its task ends.
+struct Reader {
+    devtools: DevTools,
+    listener: Arc<dyn Listener>,
+}
+
 impl DevTools {
-    pub(crate) fn connect(mut commands: pipe::Sender, answers: pipe::Receiver, listener: Arc<dyn Listener>) -> Self {
-        let (outgoing, mut queue) = mpsc::unbounded_channel::<Vec<u8>>();
+    pub(crate) fn over_pipes(mut commands: pipe::Sender, answers: pipe::Receiver, listener: Arc<dyn Listener>) -> Self {
+        let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
         let devtools = Self { outgoing, calls: Arc::default() };
         tokio::spawn(async move {
             let mut batch = Vec::new();
-            while queue.recv_many(&mut batch, 64).await > 0 && commands.write_all(&batch.concat()).await.is_ok() {
+            while queue.recv_many(&mut batch, 64).await > 0
+                && commands.write_all((batch.join("\0") + "\0").as_bytes()).await.is_ok()
+            {
                 batch.clear();
             }
         });
-        tokio::spawn(devtools.clone().read(answers, listener));
+        let reader = Reader { devtools: devtools.clone(), listener };
+        tokio::spawn(async move {
+            let (mut answers, mut message) = (BufReader::with_capacity(1 << 16, answers), Vec::new());
+            while answers.read_until(0, &mut message).await.is_ok() && message.pop() == Some(0) {
+                reader.take_in(&mut message);
+                message.clear();
+            }
+        });
         devtools
+    }
+
+    /// `heartbeat` is a method that the other end answers at once. Aborting the task closes the socket.
+    pub(crate) fn over_socket(
+        socket: Socket,
+        heartbeat: &'static str,
+        listener: Arc<dyn Listener>,
+    ) -> (Self, JoinHandle<()>) {
+        let (outgoing, queue) = mpsc::unbounded_channel();
+        let devtools = Self { outgoing, calls: Arc::default() };
+        let reader = Reader { devtools: devtools.clone(), listener };
+        let task = tokio::spawn(async move {
+            let beat = async {
+                loop {
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                    reader.devtools.tell("", heartbeat, json!({}));
+                }
+            };
+            let exchange = socket::exchange(socket, queue, |text| reader.take_in(&mut text.as_bytes().to_vec()));
+            tokio::select! { () = exchange => {}, () = beat => {} }
+        });
+        (devtools, task)
     }
 
     /// Sends at once, so that calls made before any is awaited go out together and in order. An empty `session` is
@@ -68,14 +111,25 @@ impl DevTools {
         method: &'static str,
         params: Value,
     ) -> impl Future<Output = Result<Value, BrowserError>> + use<> {
+        let answer = self.call_named(session, method, params);
+        async move {
+            answer.await.map_err(|message| match message.as_str() {
+                CRASHED => BrowserError::Crashed,
+                _ => BrowserError::Refused { method, message },
+            })
+        }
+    }
+
+    /// As [`DevTools::call`], with the error as it is sent.
+    pub(crate) fn call_named(
+        &self,
+        session: &str,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = Answer> + use<> {
         let (sender, answer) = oneshot::channel();
         self.send(session, method, params, Some(sender));
-        async move {
-            answer
-                .await
-                .map_err(|_| BrowserError::Crashed)?
-                .map_err(|message| BrowserError::Refused { method, message })
-        }
+        async move { answer.await.unwrap_or_else(|_| Err(CRASHED.to_owned())) }
     }
 
     /// A call whose answer is of no use.
@@ -109,35 +163,36 @@ impl DevTools {
         }
         // Never the parameters: they hold what is typed.
         tracing::trace!(id, method, "call");
-        let _ = self.outgoing.send(format!("{message}\0").into_bytes());
+        let _ = self.outgoing.send(message.to_string());
     }
+}
 
-    async fn read(self, answers: pipe::Receiver, listener: Arc<dyn Listener>) {
-        let mut answers = BufReader::with_capacity(1 << 16, answers);
-        let mut message = Vec::new();
-        while answers.read_until(0, &mut message).await.is_ok() && message.pop() == Some(0) {
-            mend_surrogates(&mut message);
-            match serde_json::from_str::<Incoming<'_>>(&String::from_utf8_lossy(&message)) {
-                Ok(Incoming { id: Some(id), result, error, .. }) => {
-                    tracing::trace!(id, "answer");
-                    if let Some((_, sender)) = self.calls.lock().waiting.remove(&id) {
-                        let refusal = || {
-                            error.as_ref().and_then(|error| error["message"].as_str()).unwrap_or_default().to_owned()
-                        };
-                        let _ = sender.send(result.ok_or_else(refusal));
-                    }
+impl Reader {
+    fn take_in(&self, message: &mut [u8]) {
+        mend_surrogates(message);
+        match serde_json::from_str::<Incoming<'_>>(&String::from_utf8_lossy(message)) {
+            Ok(Incoming { id: Some(id), result, error, .. }) => {
+                tracing::trace!(id, "answer");
+                if let Some((_, sender)) = self.devtools.calls.lock().waiting.remove(&id) {
+                    let refusal =
+                        || error.as_ref().and_then(|error| error["message"].as_str()).unwrap_or_default().to_owned();
+                    let _ = sender.send(result.ok_or_else(refusal));
                 }
-                Ok(Incoming { method: Some(method), params: Some(params), session, .. }) => {
-                    tracing::trace!(method, "event");
-                    listener.event(&self, session, method, params);
-                }
-                Ok(_) => {}
-                Err(error) => tracing::warn!("a message from the browser cannot be read: {error}"),
             }
-            message.clear();
+            Ok(Incoming { method: Some(method), params: Some(params), session, .. }) => {
+                tracing::trace!(method, "event");
+                self.listener.event(&self.devtools, session, method, params);
+            }
+            Ok(_) => {}
+            Err(error) => tracing::warn!("a message from the browser cannot be read: {error}"),
         }
-        *self.calls.lock() = Calls { closed: true, ..Calls::default() };
-        listener.closed();
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        *self.devtools.calls.lock() = Calls { closed: true, ..Calls::default() };
+        self.listener.closed();
     }
 }
 

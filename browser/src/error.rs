@@ -13,6 +13,9 @@ pub enum BrowserError {
     NotFound,
     #[error("the browser {} did not start: {cause}. To get a working Chromium, {REMEDY}", path.display())]
     Launch { path: PathBuf, cause: String },
+    /// A browser that we do not start ourselves.
+    #[error("{what} cannot be used: {cause}")]
+    Unreachable { what: String, cause: String },
     #[error("the browser crashed")]
     Crashed,
     #[error("the browser answered {method} with: {message}")]

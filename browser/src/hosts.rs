@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 /// `shop.test`, `*.shop.test` for any name under it, or either with a port.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct HostPattern {
     name: String,
     port: Option<u16>,

@@ -1,5 +1,6 @@
 //! Chromium over DevTools: finding, waiting, acting, gating writes and saving state. It knows nothing of threads.
 
+mod attach;
 mod browsers;
 mod chromium;
 mod clock;
@@ -7,8 +8,13 @@ mod devtools;
 mod error;
 mod executable;
 mod hosts;
+mod link;
+mod loan;
+mod lot;
 mod process;
+mod router;
 mod session;
+pub mod socket;
 mod tunnel;
 
 pub use browsers::Browsers;
@@ -16,6 +22,8 @@ pub use clock::Clock;
 pub use error::{BrowserError, Miss, MissKind};
 pub use executable::find_executable;
 pub use hosts::{BadHostPattern, HostPattern};
+pub use link::Link;
+pub use loan::Loan;
 pub use process::LaunchOptions;
 pub use session::{
     Described, Download, Happenings, Restored, SavedState, Session, SessionOptions, Snapshot, TypingRule, Want,

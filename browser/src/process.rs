@@ -59,6 +59,8 @@ pub struct LaunchOptions {
     /// Found on this machine if none is named.
     pub executable: Option<PathBuf>,
     pub headed: bool,
+    /// The DevTools WebSocket of a running browser, to use in place of starting one.
+    pub url: Option<String>,
     /// Unless it is empty, pages can reach no other host, by a redirect or in any other way.
     pub allowed_hosts: Vec<crate::HostPattern>,
     /// The sessions after which a new browser takes over, since an old one keeps growing. 500 if none is given.
@@ -97,7 +99,8 @@ impl Process {
             command.arg("--no-sandbox");
         }
         for (name, _) in std::env::vars_os() {
-            if name.to_str().is_some_and(|name| name.starts_with("TROUPE_") || name.ends_with("_API_KEY")) {
+            let is_ours = |name: &str| ["TROUPE_", "AWS_"].iter().any(|start| name.starts_with(start));
+            if name.to_str().is_some_and(|name| is_ours(name) || name.ends_with("_API_KEY")) {
                 command.env_remove(name);
             }
         }

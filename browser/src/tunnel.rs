@@ -4,35 +4,64 @@
 //! when this process is killed; but by then the tunnel is gone too, and they have no way to the site.
 
 use std::io::{Error, ErrorKind, Result};
-use std::net::{Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 
-use crate::HostPattern;
+use crate::{BrowserError, HostPattern};
 
 pub(crate) struct Tunnel {
-    pub(crate) port: u16,
+    /// What the browser is to use as its proxy.
+    pub(crate) url: String,
     pub(crate) last_failure: LastFailure,
     task: JoinHandle<()>,
 }
 
-pub(crate) enum Route {
-    /// The tunnel is a SOCKS5 proxy, to these hosts alone unless there are none.
-    Direct(Vec<HostPattern>),
-    /// The tunnel passes bytes on to the suite's proxy, whose protocol Chromium speaks.
-    Proxy(String, u16),
+/// Where a session's traffic may go.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Way {
+    /// The scheme, host and port of the suite's proxy. The tunnel then only passes bytes on to it; otherwise it is a
+    /// SOCKS5 proxy itself.
+    proxy: Option<(String, String, u16)>,
+    /// A host must be in each of these lists.
+    limits: Vec<Vec<HostPattern>>,
 }
 
-impl Route {
-    pub(crate) fn to_proxy(proxy: &url::Url) -> Self {
-        let host = proxy.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        Self::Proxy(host.to_owned(), proxy.port_or_known_default().unwrap_or(1080))
+/// The addresses of the tunnel and, where it may be another machine's, of the browser.
+#[derive(Clone, Copy)]
+pub(crate) struct Ends {
+    pub(crate) ours: IpAddr,
+    pub(crate) browsers: Option<IpAddr>,
+}
+
+impl Way {
+    pub(crate) fn through(proxy: Option<&url::Url>) -> Self {
+        let parts = |proxy: &url::Url| {
+            let host = proxy.host_str().unwrap_or_default().trim_matches(['[', ']']);
+            (proxy.scheme().to_owned(), host.to_owned(), proxy.port_or_known_default().unwrap_or(1080))
+        };
+        Self { proxy: proxy.map(parts), limits: Vec::new() }
+    }
+
+    pub(crate) fn nowhere() -> Self {
+        Self { proxy: None, limits: vec![Vec::new()] }
+    }
+
+    /// An empty list is no limit.
+    pub(crate) fn limited_to(mut self, hosts: &[HostPattern]) -> std::result::Result<Self, BrowserError> {
+        if !hosts.is_empty() && self.proxy.is_some() {
+            let cause = "this worker is limited to a list of hosts, which a suite's proxy would get around";
+            return Err(BrowserError::Failed(cause.to_owned()));
+        }
+        self.limits.extend((!hosts.is_empty()).then(|| hosts.to_vec()));
+        Ok(self)
     }
 }
 
@@ -41,6 +70,10 @@ impl Route {
 pub(crate) struct LastFailure(Arc<Mutex<Option<String>>>);
 
 impl LastFailure {
+    pub(crate) fn has_come(&self) -> bool {
+        self.0.lock().is_some()
+    }
+
     pub(crate) fn explain(&self, network_error: &str) -> String {
         let is_ours = |cause: &String| network_error.contains("SOCKS") || cause.contains("the proxy");
         let cause = self.0.lock().clone().filter(is_ours);
@@ -49,9 +82,10 @@ impl LastFailure {
 }
 
 impl Tunnel {
-    pub(crate) async fn open(route: Route) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let port = listener.local_addr()?.port();
+    pub(crate) async fn open(way: Way, ends: Ends) -> Result<Self> {
+        let listener = TcpListener::bind((ends.ours, 0)).await?;
+        let url =
+            format!("{}://{}", way.proxy.as_ref().map_or("socks5", |(scheme, ..)| scheme), listener.local_addr()?);
         let last_failure = LastFailure::default();
         let failures = last_failure.clone();
         // One task for all connections, so that one abort stops them all.
@@ -59,13 +93,15 @@ impl Tunnel {
             let mut connections = FuturesUnordered::new();
             loop {
                 tokio::select! {
-                    Ok((client, _)) = listener.accept() => connections.push(relay(client, &route, &failures)),
+                    Ok((client, from)) = listener.accept() => if ends.browsers.is_none_or(|browser| browser == from.ip()) {
+                        connections.push(relay(client, &way, &failures));
+                    },
                     Some(_) = connections.next() => {}
                     else => tokio::time::sleep(std::time::Duration::from_millis(50)).await,
                 }
             }
         });
-        Ok(Self { port, last_failure, task })
+        Ok(Self { url, last_failure, task })
     }
 
     pub(crate) fn cut(&self) {
@@ -79,20 +115,17 @@ impl Drop for Tunnel {
     }
 }
 
-async fn relay(mut client: TcpStream, route: &Route, failures: &LastFailure) -> Result<()> {
+async fn relay(mut client: TcpStream, way: &Way, failures: &LastFailure) -> Result<()> {
     client.set_nodelay(true)?;
-    let allowed = match route {
-        Route::Direct(allowed) => allowed,
-        Route::Proxy(host, port) => {
-            let proxy = TcpStream::connect((host.as_str(), *port)).await.inspect_err(|error| {
-                *failures.0.lock() = Some(format!("cannot connect to the proxy {host}:{port}: {error}"));
-            });
-            return pass_bytes(client, proxy?).await;
-        }
-    };
+    if let Some((_, host, port)) = &way.proxy {
+        let proxy = TcpStream::connect((host.as_str(), *port)).await.inspect_err(|error| {
+            *failures.0.lock() = Some(format!("cannot connect to the proxy {host}:{port}: {error}"));
+        });
+        return pass_bytes(client, proxy?).await;
+    }
     let (host, port) = destination(&mut client).await?;
     let reply = |code| [5, code, 0, 1, 0, 0, 0, 0, 0, 0];
-    if !allowed.is_empty() && !allowed.iter().any(|pattern| pattern.covers(&host, port)) {
+    if !way.limits.iter().all(|allowed| allowed.iter().any(|pattern| pattern.covers(&host, port))) {
         *failures.0.lock() = Some(format!("{host}:{port} is not among this worker's allowed hosts"));
         return client.write_all(&reply(2)).await;
     }

@@ -305,6 +305,8 @@ pub enum ResumeCause {
     Forked {
         from: ThreadId,
     },
+    /// The link to its remote workspace was lost.
+    LinkLost,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

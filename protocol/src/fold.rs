@@ -123,6 +123,11 @@ impl Step {
 }
 
 impl Act {
+    /// Whether the browser told of something that starts so, such as `loaded `.
+    pub fn history_has(&self, start: &str) -> bool {
+        self.observation.iter().flat_map(|seen| &seen.history).any(|line| line.starts_with(start))
+    }
+
     pub fn succeeded(&self) -> bool {
         self.observation.as_ref().is_some_and(|observation| observation.success)
     }

@@ -7,15 +7,18 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use troupe::ThreadId;
 use troupe::protocol::BatchId;
 
-use super::{AgentFlags, BatchFlags, HostFlags, ReportFlags, Selection, StepFlags};
+use super::{AgentFlags, BatchFlags, BrowserFlags, HostFlags, ReportFlags, Selection, StepFlags};
 
 /// Runs suites of browser tests written in plain language.
 #[derive(Parser)]
 #[command(name = "troupe", version, after_help = AFTER_HELP)]
 pub struct Cli {
-    /// sqlite:PATH or redis://HOST:PORT [default: sqlite:.troupe/troupe.db]
+    /// sqlite:PATH, redis://, rediss://, redis+sentinel:// or postgres:// [default: sqlite:.troupe/troupe.db]
     #[arg(long, global = true, value_name = "URL")]
     pub store: Option<String>,
+    /// Keep screenshots and files in s3://BUCKET/PREFIX or a folder [default: in the store]
+    #[arg(long, global = true, value_name = "PLACE")]
+    pub blobs: Option<String>,
     /// Go through this `troupe serve` in place of a store, with the token in TROUPE_TOKEN
     #[arg(long, global = true, value_name = "URL", value_parser = super::values::server_url)]
     pub server: Option<url::Url>,
@@ -250,8 +253,22 @@ pub enum Command {
         #[command(flatten)]
         flags: RunFlags,
     },
+    /// Serve files, commands and a browser to workers that have the token in TROUPE_TOKEN, until stopped
+    Workspace {
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7800")]
+        listen: SocketAddr,
+        /// Run commands without bubblewrap, with all the rights of this process's user
+        #[arg(long)]
+        no_sandbox: bool,
+        #[command(flatten)]
+        browser: BrowserFlags,
+    },
     /// Write a first suite and a troupe.toml
     Init,
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON Schema of a suite file, for editors
+    Schema,
     /// Check the browser, the store and the model's settings
     Doctor {
         #[command(flatten)]

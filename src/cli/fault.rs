@@ -45,7 +45,7 @@ impl Display for Fault {
 impl From<StoreError> for Fault {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::BadUrl(_) | StoreError::Unreadable { .. } => Self::bad_input(error),
+            StoreError::BadUrl(_) | StoreError::BadOption(_) | StoreError::Unreadable { .. } => Self::bad_input(error),
             _ => Self::broken(error),
         }
     }

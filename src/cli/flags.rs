@@ -110,19 +110,32 @@ pub struct ReportFlags {
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Worker")]
-pub struct HostFlags {
+pub struct BrowserFlags {
     /// The Chromium or Chrome to use [default: the first found]
     #[arg(long, value_name = "PATH")]
     pub browser: Option<PathBuf>,
     /// Show the browser
     #[arg(long)]
     pub headed: bool,
-    /// How long after this process dies its threads can be taken over [default: 10s]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    pub lease: Option<Duration>,
+    /// Use the running browser at this DevTools WebSocket
+    #[arg(long, value_name = "URL")]
+    pub browser_url: Option<String>,
     /// Pages can reach these hosts and no others, as in shop.test,*.cdn.test
     #[arg(long, value_name = "HOSTS", value_delimiter = ',')]
     pub allowed_hosts: Vec<HostPattern>,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Worker")]
+pub struct HostFlags {
+    #[command(flatten)]
+    pub browser: BrowserFlags,
+    /// Have files, commands and the browser at this `troupe workspace`, with the token in TROUPE_TOKEN
+    #[arg(long, value_name = "URL")]
+    pub workspace: Option<String>,
+    /// How long after this process dies its threads can be taken over [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub lease: Option<Duration>,
     /// A secret may be typed only at the hosts that it is listed with, as in PASSWORD=shop.test,PASSWORD=id.test
     #[arg(long, value_name = "NAME=HOST", value_delimiter = ',', value_parser = secret_host)]
     pub secret_hosts: Vec<(String, HostPattern)>,

@@ -9,4 +9,4 @@ mod values;
 pub use commands::{Cli, Command, LogFormat, RunFlags, ServeFlags, ThreadFlags, WorkerCount};
 pub use defaults::{SETTINGS_FILE, parse};
 pub use fault::Fault;
-pub use flags::{AgentFlags, BatchFlags, Calls, HostFlags, ReportFlags, Selection, StepFlags, ToolName};
+pub use flags::{AgentFlags, BatchFlags, BrowserFlags, Calls, HostFlags, ReportFlags, Selection, StepFlags, ToolName};

@@ -5,31 +5,46 @@ use std::sync::Arc;
 
 use troupe::store::{Store, StoreError, printable_url};
 use troupe::{
-    Agent, Browsers, CallStyle, Condenser, Files, Host, LaunchOptions, ModelOptions, ProviderModel, Skill, Terminal,
+    Agent, Browsers, CallStyle, Condenser, Files, Host, LaunchOptions, ModelOptions, ProviderModel, RemoteWorkspace,
+    Skill, Terminal,
 };
 
-use crate::cli::{AgentFlags, Calls, Fault, HostFlags, ToolName};
+use crate::cli::{AgentFlags, BrowserFlags, Calls, Fault, HostFlags, ToolName};
 
 const DEFAULT_STORE: &str = "sqlite:.troupe/troupe.db";
 
-/// None for the default.
-pub struct StoreUrl(pub Option<String>);
+pub struct StoreUrl {
+    /// None for the default.
+    pub url: Option<String>,
+    pub blobs: Option<String>,
+}
 
 /// A host whose browsers end with it, whatever still refers to them.
 pub struct OwnHost(pub Host);
 
 impl StoreUrl {
     pub fn printable(&self) -> String {
-        printable_url(self.0.as_deref().unwrap_or(DEFAULT_STORE))
+        printable_url(self.url.as_deref().unwrap_or(DEFAULT_STORE))
     }
 
     /// What a command that we suggest needs to reach the same store.
     pub fn as_flag(&self) -> String {
-        self.0.as_ref().map(|_| format!(" --store {}", shell_word(self.printable()))).unwrap_or_default()
+        let flag = |(name, value): (&str, &Option<String>)| {
+            Some(format!(" --{name} {}", shell_word(printable_url(value.as_ref()?))))
+        };
+        [("store", &self.url), ("blobs", &self.blobs)].into_iter().filter_map(flag).collect()
     }
 
     pub async fn open(&self) -> Result<Arc<dyn Store>, Fault> {
-        let store = troupe::store::open(self.0.as_deref().unwrap_or(DEFAULT_STORE)).await.map_err(|error| match error {
+        let url = self.url.as_deref().unwrap_or(DEFAULT_STORE);
+        let store = match &self.blobs {
+            Some(blobs) => troupe::store::open_with_blobs(url, blobs).await,
+            None => troupe::store::open(url).await,
+        };
+        let store = store.map_err(|error| match error {
+            StoreError::Unavailable(cause) if url.starts_with("postgres") => {
+                Fault::broken(format!("no PostgreSQL answers at {} ({cause})", self.printable()))
+            }
             StoreError::Unavailable(cause) => Fault::broken(format!(
                 "no Redis answers at {} ({cause}): start one with `redis-server`, correct --store, or leave --store out to use the embedded SQLite",
                 self.printable()
@@ -37,7 +52,7 @@ impl StoreUrl {
             StoreError::Failed(cause) => Fault::broken(format!("the store {} cannot be opened: {cause}", self.printable())),
             other => other.into(),
         })?;
-        if self.0.is_none() && !std::path::Path::new(".troupe/.gitignore").exists() {
+        if self.url.is_none() && !std::path::Path::new(".troupe/.gitignore").exists() {
             // The store holds cookies. Failing to say so to git is no reason not to run.
             let _ = std::fs::write(".troupe/.gitignore", "*\n");
         }
@@ -45,8 +60,9 @@ impl StoreUrl {
     }
 
     pub async fn host(&self, flags: &HostFlags) -> Result<OwnHost, Fault> {
+        let workspace = remote_workspace(flags)?;
         let mut host = Host::new(self.open().await?);
-        host.browsers = browsers(flags);
+        (host.browsers, host.workspace) = (browsers(&flags.browser), workspace);
         host.lease = flags.lease.unwrap_or(host.lease);
         for (name, pattern) in &flags.secret_hosts {
             host.secret_hosts.entry(name.clone()).or_default().push(pattern.clone());
@@ -58,10 +74,7 @@ impl StoreUrl {
 impl OwnHost {
     /// So that a missing browser is the command's fault, and no test's.
     pub async fn start_browser_for(&self, agent: &Agent) -> Result<(), Fault> {
-        if agent.settings().tools.iter().any(|tool| tool == "browser") {
-            self.browsers.start().await?;
-        }
-        Ok(())
+        Ok(self.get_ready(agent.settings().tools.iter().any(|tool| tool == "browser")).await?)
     }
 }
 
@@ -86,9 +99,26 @@ pub fn shell_word(text: String) -> String {
     }
 }
 
-pub fn browsers(flags: &HostFlags) -> Browsers {
+/// `what` needs it.
+pub fn token(what: &str) -> Result<String, Fault> {
+    let token = std::env::var("TROUPE_TOKEN").ok().filter(|token| !token.trim().is_empty());
+    token.ok_or_else(|| {
+        Fault::bad_input(format!("{what} needs a token: set TROUPE_TOKEN, as from `openssl rand -hex 32`"))
+    })
+}
+
+pub fn remote_workspace(flags: &HostFlags) -> Result<Option<RemoteWorkspace>, Fault> {
+    let remote = |url| RemoteWorkspace::new(url, &token("--workspace")?).map_err(Fault::bad_input);
+    flags.workspace.as_deref().map(remote).transpose()
+}
+
+pub fn terminal(no_sandbox: bool) -> Terminal {
+    if no_sandbox { Terminal::unsandboxed() } else { Terminal::sandboxed() }
+}
+
+pub fn browsers(flags: &BrowserFlags) -> Browsers {
     let mut options = LaunchOptions::new(flags.browser.clone(), flags.headed);
-    options.allowed_hosts = flags.allowed_hosts.clone();
+    (options.url, options.allowed_hosts) = (flags.browser_url.clone(), flags.allowed_hosts.clone());
     Browsers::new(options)
 }
 
@@ -99,7 +129,7 @@ pub fn agent(flags: &AgentFlags) -> Result<Agent, Fault> {
         agent = agent.with_tool(Files);
     }
     if tools.contains(&ToolName::Terminal) {
-        agent = agent.with_tool(if flags.no_sandbox { Terminal::unsandboxed() } else { Terminal::sandboxed() });
+        agent = agent.with_tool(terminal(flags.no_sandbox));
     }
     for path in &flags.skills {
         agent = agent.with_skills(Skill::load(path).map_err(Fault::bad_input)?);

@@ -21,7 +21,7 @@ pub async fn start(url: &StoreUrl, thread: Option<ThreadId>, flags: &ThreadFlags
     let (agent, host) = (agent(&flags.agent)?, url.host(&flags.host).await?);
     check_steps(&host, &agent, &options.settings, Vec::new(), flags)?;
     host.start_browser_for(&agent).await?;
-    let conversation = Conversation::create(&host, agent, workspace()?, options).await?;
+    let conversation = Conversation::create(&host, agent, workspace(&host).await?, options).await?;
     print_line(conversation.thread_id())?;
     converse(conversation, url, flags).await
 }
@@ -30,7 +30,7 @@ pub async fn resume(url: &StoreUrl, thread: &ThreadId, flags: &ThreadFlags) -> O
     let host = url.host(&flags.host).await?;
     let (agent, options) =
         prepare(&host, &read_state(host.store.as_ref(), thread, None).await?.strict()?, flags).await?;
-    converse(Conversation::restore(&host, thread, agent, workspace()?, options).await?, url, flags).await
+    converse(Conversation::restore(&host, thread, agent, workspace(&host).await?, options).await?, url, flags).await
 }
 
 pub async fn fork(
@@ -45,7 +45,7 @@ pub async fn fork(
         prepare(&host, &read_state(host.store.as_ref(), original, Some(at)).await?.strict()?, flags).await?;
     let thread = archive::fork(&host, original, at, name).await?;
     print_line(&thread)?;
-    converse(Conversation::restore(&host, &thread, agent, workspace()?, options).await?, url, flags).await
+    converse(Conversation::restore(&host, &thread, agent, workspace(&host).await?, options).await?, url, flags).await
 }
 
 pub async fn stop(url: &StoreUrl, thread: &ThreadId) -> Outcome {
@@ -56,8 +56,8 @@ pub async fn stop(url: &StoreUrl, thread: &ThreadId) -> Outcome {
     Ok(Exit::Passed)
 }
 
-fn workspace() -> Result<Workspace, Fault> {
-    Workspace::temporary().map_err(Fault::broken)
+async fn workspace(host: &OwnHost) -> Result<Workspace, Fault> {
+    host.new_workspace().await.map_err(Fault::broken)
 }
 
 /// The agent and options with which to go on from `state`, once it is clear that they can.

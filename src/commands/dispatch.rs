@@ -3,12 +3,13 @@
 use super::assemble::StoreUrl;
 use super::backend::Address;
 use super::{
-    Outcome, archive, converse, demo, doctor, gc, init, inspect, list, run, serve, status, submit, wait, worker,
+    Outcome, archive, converse, demo, doctor, editing, gc, init, inspect, list, run, serve, status, submit, wait,
+    worker, workspace,
 };
 use crate::cli::{Cli, Command};
 
 pub async fn dispatch(cli: Cli) -> Outcome {
-    let store = &StoreUrl(cli.store);
+    let store = &StoreUrl { url: cli.store, blobs: cli.blobs };
     let address = &Address { store, server: cli.server };
     match cli.command {
         Command::Run { resume: Some(batch), flags, .. } => run::resume(store, &batch, &flags).await,
@@ -43,6 +44,9 @@ pub async fn dispatch(cli: Cli) -> Outcome {
         Command::Demo { serve: Some(address), .. } => demo::serve(address).await,
         Command::Demo { serve: None, flags } => demo::run(store, flags).await,
         Command::Gc { retention } => gc::gc(store, retention).await,
+        Command::Workspace { listen, no_sandbox, browser } => workspace::serve(listen, no_sandbox, &browser).await,
+        Command::Completions { shell } => editing::completions(shell),
+        Command::Schema => editing::schema(),
         Command::Init => init::init(),
         Command::Doctor { host, agent } => doctor::doctor(store, &host, &agent).await,
     }

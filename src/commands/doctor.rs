@@ -4,7 +4,7 @@ use troupe::report::{Exit, printable};
 use troupe::{Terminal, Tool, Workspace};
 
 use super::Outcome;
-use super::assemble::{StoreUrl, agent, browsers};
+use super::assemble::{StoreUrl, agent, browsers, remote_workspace};
 use super::output::print_line;
 use crate::cli::{AgentFlags, Fault, HostFlags, ToolName};
 
@@ -13,7 +13,7 @@ pub async fn doctor(url: &StoreUrl, host: &HostFlags, flags: &AgentFlags) -> Out
     let mut findings =
         vec![("browser", browser(host).await), ("store", store(url, &mut warnings).await), ("model", model(flags))];
     if flags.tools.iter().flatten().any(|tool| *tool == ToolName::Terminal) && !flags.no_sandbox {
-        findings.push(("sandbox", sandbox().await));
+        findings.push(("sandbox", sandbox(host).await));
     }
     for (subject, finding) in &findings {
         let (mark, text) =
@@ -25,6 +25,13 @@ pub async fn doctor(url: &StoreUrl, host: &HostFlags, flags: &AgentFlags) -> Out
 }
 
 async fn browser(flags: &HostFlags) -> Result<String, Fault> {
+    if let Some(remote) = remote_workspace(flags)? {
+        return Ok(format!("{} in {remote}", remote.check().await?));
+    }
+    let flags = &flags.browser;
+    if flags.browser_url.is_some() {
+        return Ok(format!("{} at --browser-url", browsers(flags).start().await?));
+    }
     let path = troupe_browser::find_executable(flags.browser.as_deref(), flags.headed)?;
     Ok(format!("{} at {}", browsers(flags).start().await?, path.display()))
 }
@@ -41,8 +48,12 @@ fn model(flags: &AgentFlags) -> Result<String, Fault> {
     Ok(agent(flags)?.settings().model.map_or_else(none, |name| format!("{name} is set up (it was not called)")))
 }
 
-async fn sandbox() -> Result<String, Fault> {
-    let workspace = Workspace::temporary().map_err(Fault::broken)?;
+async fn sandbox(flags: &HostFlags) -> Result<String, Fault> {
+    let (workspace, finding) = match remote_workspace(flags)? {
+        Some(remote) => (remote.open().await, "the workspace runs commands"),
+        None => (Workspace::temporary(), "bubblewrap works"),
+    };
+    let workspace = workspace.map_err(Fault::broken)?;
     Terminal::sandboxed().run(&serde_json::json!({"command": "true"}), &workspace).await.map_err(Fault::broken)?;
-    Ok("bubblewrap works".to_owned())
+    Ok(finding.to_owned())
 }

@@ -7,6 +7,7 @@ mod converse;
 mod demo;
 mod dispatch;
 mod doctor;
+mod editing;
 mod gc;
 mod init;
 mod inspect;
@@ -21,6 +22,7 @@ mod submit;
 mod suites;
 mod wait;
 mod worker;
+mod workspace;
 
 pub use dispatch::dispatch;
 

@@ -193,6 +193,11 @@ pub trait Store: Send + Sync {
     /// has already stored at those positions are passed over.
     async fn append(&self, lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> Result<()>;
 
+    /// As [`Store::append`], and returns only when a failover would keep the events.
+    async fn append_durably(&self, lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> Result<()> {
+        self.append(lease, seq, events, blobs).await
+    }
+
     /// The encoded events from position `from` on.
     async fn events(&self, thread: &ThreadId, from: u64) -> Result<Vec<String>>;
 

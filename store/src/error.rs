@@ -5,8 +5,15 @@ use std::time::Duration;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StoreError {
-    #[error("{0:?} is not a store: use sqlite:PATH or redis://HOST:PORT")]
+    #[error(
+        "{0:?} is not a store: use sqlite:PATH, redis://HOST:PORT, rediss://HOST:PORT, redis+sentinel://HOSTS/NAME or postgres://HOST/DATABASE, with a password percent-encoded"
+    )]
     BadUrl(String),
+    #[error("{0}")]
+    BadOption(String),
+    /// It takes no new batch, and keeps all that it has.
+    #[error("{0}")]
+    Full(String),
     /// The call may or may not have taken effect. Every call is safe to repeat.
     #[error("the store cannot be reached: {0}")]
     Unavailable(String),

@@ -1,5 +1,7 @@
-//! Where batches wait and threads live: one trait, on Redis and on embedded SQLite.
+//! Where batches wait and threads live: one trait, on Redis, PostgreSQL and embedded SQLite.
 
+mod address;
+mod blobs;
 mod contract;
 mod error;
 mod job;
@@ -7,9 +9,10 @@ mod open;
 mod redis;
 mod sql;
 
+pub use address::printable_url;
 pub use contract::{
     Acquired, Backlog, Blob, Claim, HISTORY_LENGTH, Holder, Lease, LiveWorker, Renewal, Sequel, Store, ThreadInfo,
 };
 pub use error::{StoreError, patiently};
 pub use job::{Job, Queue};
-pub use open::{open, printable_url};
+pub use open::{open, open_with_blobs};

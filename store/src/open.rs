@@ -2,43 +2,32 @@
 
 use std::sync::Arc;
 
+use crate::address::Address;
+use crate::blobs::{Objects, WithBlobs};
 use crate::redis::RedisStore;
-use crate::sql::SqliteStore;
-use crate::{Store, StoreError};
+use crate::sql::SqlStore;
+use crate::{Store, StoreError, printable_url};
 
-/// Opens `sqlite:PATH` or `redis://…`. A server that does not answer is an error within seconds.
+/// Opens `sqlite:PATH`, `redis://…`, `rediss://…`, `redis+sentinel://…` or `postgres://…`. A server that does not
+/// answer is an error within seconds.
 pub async fn open(url: &str) -> Result<Arc<dyn Store>, StoreError> {
-    if let Some(path) = url.strip_prefix("sqlite:").map(|path| path.strip_prefix("//").unwrap_or(path))
-        && !path.is_empty()
-    {
-        Ok(Arc::new(SqliteStore::open(path.into()).await?))
-    } else if url.starts_with("redis://") {
-        Ok(Arc::new(RedisStore::open(url).await?))
-    } else {
-        Err(StoreError::BadUrl(printable_url(url)))
-    }
+    Ok(Arc::new(WithBlobs::new(open_alone(url).await?, None)))
 }
 
-/// `url` without its user and password. It works on text, since a URL that does not parse gets printed too.
-pub fn printable_url(url: &str) -> String {
-    if url.starts_with("sqlite:") {
-        return url.to_owned();
-    }
-    let start = url.find("://").map_or(0, |at| at + 3);
-    match url.rfind('@').filter(|at| *at >= start) {
-        Some(at) => format!("{}***{}", &url[..start], &url[at..]),
-        None => url.to_owned(),
-    }
+/// As [`open`], with screenshots and files kept in `blobs`: `s3://BUCKET/PREFIX` or a folder.
+pub async fn open_with_blobs(url: &str, blobs: &str) -> Result<Arc<dyn Store>, StoreError> {
+    Ok(Arc::new(WithBlobs::new(open_alone(url).await?, Some(Objects::open(blobs).await?))))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::printable_url;
-
-    #[test]
-    fn a_password_is_not_printed() {
-        assert_eq!(printable_url("redis://qa:p@ss/w@host:1/0"), "redis://***@host:1/0");
-        assert_eq!(printable_url("qa:pw@host"), "***@host");
-        assert_eq!(printable_url("redis://host"), "redis://host");
+async fn open_alone(url: &str) -> Result<Box<dyn Store>, StoreError> {
+    let path = url.strip_prefix("sqlite:").map(|path| path.strip_prefix("//").unwrap_or(path));
+    if let Some(path) = path.filter(|path| !path.is_empty()) {
+        return Ok(Box::new(SqlStore::sqlite(path.into()).await?));
+    }
+    let address = Address::parse(url).ok_or_else(|| StoreError::BadUrl(printable_url(url)))?;
+    match address.scheme.as_str() {
+        "redis" | "rediss" | "redis+sentinel" | "rediss+sentinel" => Ok(Box::new(RedisStore::open(address).await?)),
+        "postgres" | "postgresql" => Ok(Box::new(SqlStore::postgres(address).await?)),
+        _ => Err(address.refusal()),
     }
 }

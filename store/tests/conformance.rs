@@ -15,6 +15,8 @@ macro_rules! conformance {
     ($($test:ident),* $(,)?) => {
         conformance!(@on sqlite $($test)*);
         conformance!(@on redis $($test)*);
+        conformance!(@on valkey $($test)*);
+        conformance!(@on postgres $($test)*);
     };
     (@on $kind:ident $($test:ident)*) => {
         mod $kind {$(

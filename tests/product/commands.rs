@@ -183,3 +183,13 @@ fn doctor_names_what_works_and_what_does_not() {
     let store = format!("redis://{}", closed.address());
     project.troupe(&["doctor", "--browser", "./absent", "--store", &store]).exits(3).mentions(&["absent", &store]);
 }
+
+#[test]
+fn a_shell_completes_commands_and_flags_and_an_editor_gets_the_schema() {
+    let project = Project::new();
+    project.write("completions", project.troupe(&["completions", "bash"]).exits(0).stdout);
+    let script = r#". ./completions; COMP_WORDS=(troupe run --base); COMP_CWORD=2; _troupe troupe --base run; echo "$COMPREPLY""#;
+    let mut bash = std::process::Command::new("bash");
+    assert_eq!(bash.args(["-c", script]).current_dir(project.folder()).output().unwrap().stdout, b"--base-url\n");
+    assert_eq!(project.troupe(&["schema"]).exits(0).json()["title"], "Troupe suite");
+}

@@ -89,6 +89,14 @@ impl Project {
         self.folder.path()
     }
 
+    pub fn temporary(&self) -> &Path {
+        self.temporary.path()
+    }
+
+    pub fn temporary_files(&self) -> Vec<String> {
+        fs::read_dir(self.temporary()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder().join(name)
     }

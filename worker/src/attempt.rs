@@ -7,7 +7,7 @@ use troupe_protocol::{
 use troupe_store::{Claim, Job, Lease, Sequel, StoreError, patiently};
 
 use crate::conversation::{Journal, read_log};
-use crate::{Agent, Control, Conversation, ConversationError, Host, Workspace};
+use crate::{Agent, Control, Conversation, ConversationError, Host};
 
 const MOST_RESTARTS: u32 = 2;
 
@@ -33,7 +33,16 @@ pub(crate) async fn run(
         return Ok(conclude(host, &Journal::new(host, claim.lease, control.clock, events), claim.job.as_ref()).await?);
     }
     let most = claim.job.as_ref().and_then(|job| job.options.max_steps);
-    let mut conversation = Conversation::take_up(host, agent, Workspace::on_demand(), claim, control, events).await?;
+    // Another worker may reach one. This one claims no more until it does.
+    let lease = claim.lease.clone();
+    let let_go = || async { Ok(patiently(|| host.store.release(&lease)).await.map(|()| None)?) };
+    let Ok(workspace) = control.clock.paused(host.new_workspace()).await else { return let_go().await };
+    let link = workspace.as_remote().map(|remote| remote.link());
+    let taken_up = Conversation::take_up(host, agent, workspace, claim, control, events).await;
+    if link.is_some_and(|link| link.is_lost()) && taken_up.is_err() {
+        return let_go().await;
+    }
+    let mut conversation = taken_up?;
     conversation.run_within(most.unwrap_or(usize::MAX)).await?;
     conversation.close_with_result().await
 }

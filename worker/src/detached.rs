@@ -6,7 +6,7 @@ use troupe_protocol::{EventBody, Message, RunSettings, Started, Status, ThreadId
 use troupe_store::{Queue, patiently};
 
 use crate::conversation::{Journal, acquire, read_log};
-use crate::steps::{step_as_direct, vars_after};
+use crate::steps::{step_as_direct, vars_after, vars_for_message};
 use crate::template::placeholders;
 use crate::{Agent, ConversationError, Host};
 
@@ -62,8 +62,7 @@ pub async fn send(host: &Host, thread: &ThreadId, messages: &[String]) -> Result
         if claim.job.is_some() || (state.test().is_some() && state.endings.is_empty() && !messages.is_empty()) {
             return Err(ConversationError::AmidTest(thread.clone()));
         }
-        let waiting = state.open_steps().iter().map(|step| step.message.text.as_str());
-        check(messages, &vars_after(&state.vars(), waiting)).map(|()| journal)
+        check(messages, &vars_for_message(&state)).map(|()| journal)
     };
     match opened.await {
         Ok(journal) => hand_over(host, &journal, messages).await,

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use troupe_browser::{Browsers, HostPattern, TypingRule};
+use troupe_browser::{BrowserError, Browsers, HostPattern, TypingRule};
 use troupe_protocol::WorkerId;
 use troupe_store::{Store, StoreError};
 
-use crate::{Secrets, Vault};
+use crate::{RemoteWorkspace, Secrets, Vault, Workspace, WorkspaceError};
 
 /// A store, a browser and the secrets. Clones share them.
 #[derive(Clone)]
@@ -16,6 +16,8 @@ use crate::{Secrets, Vault};
 pub struct Host {
     pub store: Arc<dyn Store>,
     pub browsers: Browsers,
+    /// Where attempts have their files, commands and browser, if not on this machine.
+    pub workspace: Option<RemoteWorkspace>,
     pub secrets: Secrets,
     /// For a secret's name, the only hosts at which it may be typed. One that is not here may be typed anywhere.
     pub secret_hosts: BTreeMap<String, Vec<HostPattern>>,
@@ -38,11 +40,29 @@ impl Host {
         Self {
             store,
             browsers: Browsers::default(),
+            workspace: None,
             secrets: Secrets::from_env(),
             secret_hosts: BTreeMap::new(),
             vault: Vault::from_env(),
             id: WorkerId::generate(&machine.nodename().to_string_lossy(), std::process::id()),
             lease: Duration::from_secs(10),
+        }
+    }
+
+    /// An empty one, which is removed when it is dropped.
+    pub async fn new_workspace(&self) -> Result<Workspace, WorkspaceError> {
+        match &self.workspace {
+            Some(remote) => Box::pin(remote.open()).await,
+            None => Ok(Workspace::on_demand()),
+        }
+    }
+
+    /// Sees that tests can begin: that the remote workspace answers or, `with_browser`, that the browser here starts.
+    pub async fn get_ready(&self, with_browser: bool) -> Result<(), BrowserError> {
+        match &self.workspace {
+            Some(remote) => remote.check().await.map(drop),
+            None if with_browser => self.browsers.start().await.map(drop),
+            None => Ok(()),
         }
     }
 

@@ -30,4 +30,4 @@ pub use secrets::{MissingSecret, Secrets};
 pub use steps::parse_step;
 pub use template::TemplateError;
 pub use vault::{Vault, VaultError};
-pub use workspace::{Workspace, WorkspaceError};
+pub use workspace::{RemoteWorkspace, Workspace, WorkspaceError, WorkspaceServer};

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 use troupe_protocol::BrowserSettings;
@@ -12,11 +11,10 @@ use super::state::Remembered;
 use super::wait::Halt;
 use super::{Happenings, Watcher, WriteGate};
 use crate::chromium::Chromium;
-use crate::tunnel::{Route, Tunnel};
-use crate::{BrowserError, Clock};
-
-/// For work that is the browser's and no step's. It is long because a busy machine is no fault.
-pub(super) const HOUSEKEEPING: Duration = Duration::from_secs(30);
+use crate::loan::Wanted;
+use crate::lot::{HOUSEKEEPING, Lot};
+use crate::tunnel::Way;
+use crate::{BrowserError, Clock, HostPattern};
 
 /// Given a text and the URL of a page, says why the text must not be put into that page, if it must not.
 pub type TypingRule = Arc<dyn Fn(&str, &str) -> Option<String> + Send + Sync>;
@@ -42,58 +40,35 @@ pub struct SessionOptions {
 
 pub struct Session {
     pub(super) chromium: Arc<Chromium>,
-    pub(super) context: String,
+    pub(super) lot: Lot,
     pub(super) watcher: Arc<Watcher>,
     pub(super) clock: Clock,
     pub(super) typing_rule: TypingRule,
     pub(super) remembered: parking_lot::Mutex<Remembered>,
     pub(super) folder: PathBuf,
-    /// Chromium makes it for the first download.
-    pub(super) downloads: PathBuf,
-    tunnel: Tunnel,
 }
 
 impl Session {
-    pub(crate) async fn open(chromium: Arc<Chromium>, options: SessionOptions) -> Result<Self, BrowserError> {
-        let emulation = Emulation::new(options.settings.clone(), options.base_url.as_deref(), &chromium.user_agent)?;
-        let (scheme, route) = match &emulation.proxy {
-            None => ("socks5", Route::Direct(chromium.allowed_hosts.clone())),
-            Some(_) if !chromium.allowed_hosts.is_empty() => {
-                let cause = "this worker is limited to a list of hosts, which a suite's proxy would get around";
-                return Err(BrowserError::Failed(cause.to_owned()));
-            }
-            Some(proxy) => (proxy.scheme(), Route::to_proxy(proxy)),
-        };
-        let tunnel = Tunnel::open(route).await.map_err(|error| BrowserError::Failed(format!("no tunnel: {error}")))?;
-        let proxy =
-            json!({"proxyServer": format!("{scheme}://127.0.0.1:{}", tunnel.port), "proxyBypassList": "<-loopback>"});
-        let created =
-            tokio::time::timeout(HOUSEKEEPING, chromium.devtools.call("", "Target.createBrowserContext", proxy));
-        let Ok(created) = created.await else {
-            // A browser that hangs would hang every later test too.
-            chromium.kill();
-            return Err(BrowserError::Crashed);
-        };
-        let context = created?["browserContextId"].as_str().unwrap_or_default().to_owned();
-        let (devtools, failures) = (chromium.devtools.clone(), tunnel.last_failure.clone());
-        let watcher = Watcher::start(devtools, context.clone(), &options, emulation, failures);
-        let downloads = chromium.folder.join(format!("downloads-{context}"));
-        let saving = json!({
-            "behavior": "allowAndName", "browserContextId": context, "eventsEnabled": true,
-            "downloadPath": downloads.to_string_lossy(),
-        });
-        chromium.devtools.tell("", "Browser.setDownloadBehavior", saving);
-        chromium.watch(&context, watcher.clone());
+    /// `allowed_hosts` limit it besides the browser's own.
+    pub(crate) async fn open(
+        chromium: Arc<Chromium>,
+        options: SessionOptions,
+        allowed_hosts: &[HostPattern],
+    ) -> Result<Self, BrowserError> {
+        let emulation = Emulation::new(options.settings.clone(), options.base_url.as_deref())?;
+        let way = Way::through(emulation.proxy.as_ref()).limited_to(allowed_hosts)?;
+        let lot = Lot::open(chromium.clone(), Wanted { way, alone: options.alone }).await?;
+        let (devtools, emulation) = (chromium.devtools.clone(), emulation.in_browser(&lot.user_agent));
+        let watcher = Watcher::start(devtools, lot.context.clone(), &options, emulation, lot.last_failure());
+        chromium.watch(&lot.context, watcher.clone());
         let session = Self {
             chromium,
-            context,
+            lot,
             watcher,
             clock: options.clock,
             typing_rule: options.typing_rule,
             remembered: Default::default(),
             folder: options.folder,
-            downloads,
-            tunnel,
         };
         // By the wall clock: the session's own may be stopped until it is open.
         let Ok(opened) =
@@ -124,6 +99,17 @@ impl Session {
         !self.watcher.seen().websockets.is_empty()
     }
 
+    /// Fails where the browser is on a machine that has none of our files.
+    pub fn require_files(&self) -> Result<(), BrowserError> {
+        let ends = self.chromium.home.as_ref().map(|home| home.ends);
+        match ends.is_some_and(|ends| ends.browsers.is_some_and(|browser| browser != ends.ours)) {
+            true => Err(BrowserError::Failed(
+                "a browser on another machine takes and gives files only through `troupe workspace`".to_owned(),
+            )),
+            false => Ok(()),
+        }
+    }
+
     /// Counts the documents that its tabs have loaded.
     pub fn documents(&self) -> u64 {
         self.watcher.seen().documents
@@ -131,7 +117,7 @@ impl Session {
 
     pub(super) async fn open_tab(&self) -> Result<(), Halt> {
         let before = self.watcher.seen().tabs.len();
-        let blank = json!({"url": "about:blank", "browserContextId": self.context});
+        let blank = json!({"url": "about:blank", "browserContextId": self.lot.context});
         self.call_browser("Target.createTarget", blank).await?;
         // A navigation that starts before the tab has taken in its set-up goes unreported.
         self.wait_until(|seen| seen.tabs.len() > before && seen.tab().is_some_and(|tab| tab.world.is_some())).await?;
@@ -145,14 +131,5 @@ impl Session {
         params: Value,
     ) -> impl Future<Output = Result<Value, BrowserError>> + use<> {
         self.chromium.devtools.call("", method, params)
-    }
-}
-
-impl Drop for Session {
-    fn drop(&mut self) {
-        // In this order: closing the context lets paused writes go.
-        self.tunnel.cut();
-        self.chromium.dispose(&self.context);
-        let _ = std::fs::remove_dir_all(&self.downloads);
     }
 }

@@ -69,13 +69,9 @@ impl Session {
         let ended: Vec<Transfer> = self.watcher.seen().transfers.extract_if(.., |one| one.ended.is_some()).collect();
         let mut downloads = Vec::new();
         for Transfer { id, name, ended } in ended {
-            let path = self.downloads.join(id);
-            let content = match ended {
-                Some(Err(why)) => Err(why),
-                _ => tokio::fs::read(&path).await.map_err(|error| error.to_string()),
-            };
-            let _ = tokio::fs::remove_file(path).await;
-            downloads.push(Download { name, content });
+            // What there is of a broken one is removed too.
+            let content = self.lot.take_download(&id).await;
+            downloads.push(Download { name, content: ended.unwrap_or(Ok(())).and(content) });
         }
         downloads
     }

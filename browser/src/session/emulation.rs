@@ -17,8 +17,7 @@ pub(super) struct Emulation {
 }
 
 impl Emulation {
-    /// `user_agent` is the browser's own.
-    pub(super) fn new(settings: BrowserSettings, site: Option<&str>, user_agent: &str) -> Result<Self, BrowserError> {
+    pub(super) fn new(settings: BrowserSettings, site: Option<&str>) -> Result<Self, BrowserError> {
         let is_proxy = |url: &Url| ["http", "socks5"].contains(&url.scheme()) && url.host().is_some();
         let bad_proxy = || BrowserError::Failed("a proxy is http://HOST:PORT or socks5://HOST:PORT".to_owned());
         let proxy = settings.proxy.as_ref().map(|proxy| Url::parse(proxy).ok().filter(is_proxy).ok_or_else(bad_proxy));
@@ -27,17 +26,22 @@ impl Emulation {
             let cause = "basic_auth and headers go only to the site at the base URL, and there is none";
             return Err(BrowserError::Failed(cause.to_owned()));
         }
+        Ok(Self { proxy: proxy.transpose()?, settings, site, user_agent: String::new() })
+    }
+
+    /// `user_agent` is the browser's own.
+    pub(super) fn in_browser(self, user_agent: &str) -> Self {
         let version = user_agent.split_once("Chrome/").and_then(|(_, rest)| rest.split(' ').next()).unwrap_or_default();
         let android = |mobile| {
             let engine = "AppleWebKit/537.36 (KHTML, like Gecko)";
             format!("Mozilla/5.0 (Linux; Android 10; K) {engine} Chrome/{version} {mobile}Safari/537.36")
         };
-        let user_agent = match settings.device {
+        let user_agent = match self.settings.device {
             Some(Device::Phone) => android("Mobile "),
             Some(Device::Tablet) => android(""),
             None => user_agent.to_owned(),
         };
-        Ok(Self { proxy: proxy.transpose()?, settings, site, user_agent })
+        Self { user_agent, ..self }
     }
 
     /// What to tell a new target of this kind before it runs.

@@ -31,4 +31,4 @@ pub use read::compile_pattern;
 pub use search::Want;
 pub use seen::Happenings;
 pub use state::{Restored, SavedState};
-pub(crate) use watcher::Watcher;
+use watcher::Watcher;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::Session;
-use super::context::HOUSEKEEPING;
 use super::seen::Seen;
+use crate::lot::HOUSEKEEPING;
 use crate::{BrowserError, Miss, MissKind};
 
 /// Some of what is waited for ends by the passing of time, with no event.

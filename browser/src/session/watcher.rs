@@ -16,11 +16,12 @@ use super::script::{SOURCE, WORLD, World};
 use super::seen::{Request, Seen, Tab, keep};
 use crate::chromium::auto_attach;
 use crate::devtools::DevTools;
+use crate::router::Audience;
 use crate::tunnel::LastFailure;
 
 const RESPONSES_KEPT: usize = 500;
 
-pub(crate) struct Watcher {
+pub(super) struct Watcher {
     pub(super) devtools: DevTools,
     pub(super) context: String,
     pub(super) emulation: Emulation,
@@ -69,13 +70,14 @@ impl Watcher {
         change(&mut self.seen());
         self.changed.notify_waiters();
     }
+}
 
-    pub(crate) fn crashed(&self) {
+impl Audience for Watcher {
+    fn crashed(&self) {
         self.update(|seen| seen.crashed = true);
     }
 
-    /// A new tab, frame or worker, which has not run yet.
-    pub(crate) fn attached(&self, target: &str, info: &Value) {
+    fn attached(&self, target: &str, info: &Value) {
         let tell = |method, params| self.devtools.tell(target, method, params);
         let kind = text(&info["type"]);
         tell("Fetch.enable", json!({"handleAuthRequests": self.emulation.has_credentials()}));
@@ -111,7 +113,7 @@ impl Watcher {
         tell("Runtime.runIfWaitingForDebugger", json!({}));
     }
 
-    pub(crate) fn detached(&self, target: &str) {
+    fn detached(&self, target: &str) {
         self.update(|seen| {
             seen.forget_document(target, None);
             seen.frames.forget_worlds(|world| world.target == target);
@@ -125,7 +127,7 @@ impl Watcher {
         });
     }
 
-    pub(crate) fn event(&self, target: &str, method: &str, params: &RawValue) {
+    fn event(&self, target: &str, method: &str, params: &RawValue) {
         if method.ends_with("ExtraInfo") || method == "Network.dataReceived" {
             return;
         }
@@ -149,7 +151,9 @@ impl Watcher {
             _ => {}
         }
     }
+}
 
+impl Watcher {
     fn network(&self, seen: &mut Seen, target: &str, event: &str, params: &Value) {
         let id = text(&params["requestId"]);
         match event {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use troupe_protocol::{BlobId, Event, RunSettings, StepSpec, ThreadId, ThreadState, decode};
 use troupe_store::ThreadInfo;
-use troupe_worker::steps::vars_after;
+use troupe_worker::steps::vars_for_message;
 use troupe_worker::{archive, detached};
 
 use super::bodies::{EventPage, Thread, ThreadStatus, event_json};
@@ -175,7 +175,7 @@ pub(super) async fn send(call: Call) -> Answered {
     let state = state_of(&call, &thread).await?;
     // An attempt that has not begun has no settings yet, and is refused below for the right reason.
     if state.started.is_some() {
-        let vars = vars_after(&state.vars(), state.open_steps().iter().map(|step| step.message.text.as_str()));
+        let vars = vars_for_message(&state);
         Refusal::if_any(step_problems("text", &messages, &RunSettings { vars, ..state.settings }))?;
     }
     detached::send(&call.service.host, &thread, &messages).await?;

@@ -84,17 +84,37 @@ impl Follower {
 
     /// Takes in the attempts that have ended since the last look.
     pub async fn catch_up(&mut self, mut tell: impl FnMut(News)) -> Result<(), StoreError> {
-        for attempt in patiently(|| self.store.attempts(&self.batch.id, self.attempts.len())).await? {
-            let position = attempt.unit as usize;
-            self.finished += usize::from(attempt.last);
-            self.attempts.push(attempt);
-            if let Some(places) = self.by_unit.get_mut(position) {
-                places.push(self.attempts.len() - 1);
+        let known = self.attempts.len().min(1);
+        let mut news = patiently(|| self.store.attempts(&self.batch.id, self.attempts.len() - known)).await?;
+        // A failover may lose the latest results, which then come again, in another order.
+        if news.get(..known) != self.attempts.get(self.attempts.len() - known..)
+            || news[known..].iter().any(|new| self.has(new))
+        {
+            news = patiently(|| self.store.attempts(&self.batch.id, 0)).await?;
+            let before = std::mem::replace(self, Self::through(self.store.clone(), self.batch.clone()));
+            news.into_iter().for_each(|attempt| self.take_in(!before.has(&attempt), attempt, &mut tell));
+        } else {
+            news.drain(known..).for_each(|attempt| self.take_in(true, attempt, &mut tell));
+        }
+        Ok(())
+    }
+
+    fn has(&self, attempt: &AttemptResult) -> bool {
+        let mut places = self.by_unit.get(attempt.unit as usize).into_iter().flatten();
+        places.any(|place| self.attempts[*place].thread_id == attempt.thread_id)
+    }
+
+    fn take_in(&mut self, is_news: bool, attempt: AttemptResult, tell: &mut impl FnMut(News)) {
+        let position = attempt.unit as usize;
+        self.finished += usize::from(attempt.last);
+        self.attempts.push(attempt);
+        if let Some(places) = self.by_unit.get_mut(position) {
+            places.push(self.attempts.len() - 1);
+            if is_news {
                 let own = places.iter().map(|place| self.attempts[*place].clone()).collect();
                 tell(News::AttemptEnded(Box::new(TestResult::new(&self.batch, position, own))));
             }
         }
-        Ok(())
     }
 
     /// Returns when every test has its verdict. It may be dropped at any point, and loses nothing.
@@ -155,5 +175,67 @@ impl Source for Arc<dyn Store> {
 
     fn changes(&self) -> Option<watch::Receiver<()>> {
         Some(self.as_ref().changes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use troupe_protocol::Verdict;
+
+    use super::*;
+    use crate::batch::Plan;
+
+    /// Has the results of the tests at these positions.
+    #[derive(Default)]
+    struct Results(std::sync::Mutex<Vec<u32>>);
+
+    #[async_trait]
+    impl Source for Results {
+        async fn attempts(&self, id: &BatchId, skip: usize) -> Result<Vec<AttemptResult>, StoreError> {
+            let result = |unit: &u32| {
+                let thread = ThreadId::of_attempt(id, *unit, 1);
+                let mut result = AttemptResult::without_log(thread, *unit, Verdict::Passed, None);
+                result.last = true;
+                result
+            };
+            Ok(self.0.lock().unwrap().iter().skip(skip).map(result).collect())
+        }
+
+        async fn batch(&self, _: &BatchId) -> Result<Option<BatchSpec>, StoreError> {
+            Ok(None)
+        }
+
+        async fn unserved(&self, _: &BatchId) -> Result<Option<Vec<String>>, StoreError> {
+            Ok(None)
+        }
+
+        async fn events(&self, _: &ThreadId) -> Result<Option<Vec<String>>, StoreError> {
+            Ok(None)
+        }
+
+        async fn blob(&self, _: &ThreadId, _: &BlobId) -> Result<Option<Vec<u8>>, StoreError> {
+            Ok(None)
+        }
+
+        fn changes(&self) -> Option<watch::Receiver<()>> {
+            None
+        }
+    }
+
+    #[tokio::test]
+    async fn results_that_a_failover_lost_and_that_come_in_another_order_are_counted_once() {
+        for later in [&[&[0][..], &[0, 2, 1]][..], &[&[0, 2, 1]], &[&[2, 1, 0]]] {
+            let (source, folder) = (Arc::new(Results::default()), tempfile::tempdir().unwrap());
+            std::fs::write(folder.path().join("s.yaml"), "- steps: [Reload]\n".repeat(3)).unwrap();
+            let mut follower = Follower::through(
+                source.clone(),
+                Plan::default().batch(crate::suite::load(&[folder.path().to_owned()]).0),
+            );
+            for stored in [&[0, 1][..]].iter().chain(later) {
+                *source.0.lock().unwrap() = stored.to_vec();
+                follower.catch_up(drop).await.unwrap();
+            }
+            assert_eq!((follower.finished, follower.attempts.len(), follower.unfinished().count()), (3, 3, 0));
+        }
     }
 }

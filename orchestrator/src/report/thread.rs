@@ -65,6 +65,7 @@ pub(crate) fn resume(resumed: &Resumed) -> String {
         ResumeCause::Released => "after its holder let go".to_owned(),
         ResumeCause::LeaseExpired => "after its lease expired".to_owned(),
         ResumeCause::BrowserCrashed { .. } => "after the browser crashed".to_owned(),
+        ResumeCause::LinkLost => "after the link to its workspace was lost".to_owned(),
         ResumeCause::Forked { from } => format!("as a fork of {from}"),
         _ => "after an interruption".to_owned(),
     };

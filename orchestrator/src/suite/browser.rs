@@ -9,7 +9,7 @@ use super::fields::Reader;
 use super::suggest::nearest;
 use super::tree::{Entry, Value, quoted};
 
-const KEYS: &[&str] =
+pub(super) const KEYS: &[&str] =
     &["device", "viewport", "locale", "timezone", "basic_auth", "headers", "proxy", "accept_invalid_certificates"];
 const SIDES: std::ops::RangeInclusive<u16> = 100..=10_000;
 /// The browser works these out for each request.

@@ -39,6 +39,7 @@ pub use model::{Given, Suite, Test};
 pub(crate) use model::{NamedFile, named_files};
 pub use problem::Problem;
 pub use recordings::{SETUP_KEY, TEARDOWN_KEY, attach_recordings, recordings_path, save_recordings};
+pub use schema::JSON_SCHEMA;
 pub use suggest::nearest;
 pub use table::{Columns, ColumnsError};
 pub use tags::{TagExpression, TagExpressionError};

@@ -12,6 +12,9 @@ use super::reading::Reading;
 use super::steps::Written;
 use super::tree::{Entry, Node, Value};
 
+/// For editors. The reader checks more, and also takes a number or a flag that is written as text.
+pub const JSON_SCHEMA: &str = include_str!("suite.schema.json");
+
 /// What a suite can set for all its tests. A test adds to its tags, locks and files, and overrides the rest.
 const SHARED_KEYS: &[&str] = &["tags", "timeout", "retries", "locks", "restart", "browser", "files"];
 /// What only a suite can set.
@@ -157,5 +160,27 @@ impl Reader<'_> {
     ) -> Result<Vec<StepSpec>, Fault> {
         let written: Vec<Written> = entry.map(|entry| self.steps(entry)).unwrap_or_default();
         self.write_out(&written, groups, arguments)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::super::{browser, steps};
+    use super::*;
+
+    #[test]
+    fn the_json_schema_has_the_keys_that_the_reader_knows() {
+        let schema: serde_json::Value = serde_json::from_str(JSON_SCHEMA).unwrap();
+        for (name, keys) in [
+            ("suite", [SUITE_KEYS, SITE_KEYS, SHARED_KEYS].concat()),
+            ("test", [TEST_KEYS, SHARED_KEYS].concat()),
+            ("step", steps::STEP_KEYS.to_vec()),
+            ("browser", browser::KEYS.to_vec()),
+        ] {
+            let listed = schema["definitions"][name]["properties"].as_object().unwrap().keys().map(String::as_str);
+            assert_eq!(listed.collect::<BTreeSet<_>>(), keys.into_iter().collect(), "{name}");
+        }
     }
 }

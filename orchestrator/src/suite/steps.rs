@@ -7,7 +7,7 @@ use troupe_protocol::StepSpec;
 use super::fields::{Fields, Reader, has_slip_for};
 use super::tree::{Entry, Node, Value, Wording, quoted};
 
-const STEP_KEYS: &[&str] = &["step", "visual", "expect"];
+pub(super) const STEP_KEYS: &[&str] = &["step", "visual", "expect"];
 
 pub(super) enum Written {
     Step(StepSpec),

@@ -229,6 +229,8 @@ impl SupervisorActor {
             Err(Browser(error)) if self.failed_launches == 1 => tracing::warn!("taking no tests for now: {error}"),
             // A fleet's worker waits for better days. Someone is waiting for this one.
             Err(Browser(_)) if self.identity.only.is_none() || self.failed_launches < MOST_LAUNCHES => {}
+            // Those that are running find out for themselves.
+            Err(Browser(_)) if self.held.iter().any(Option::is_some) => {}
             Err(error) => {
                 self.failure.get_or_insert(error);
                 self.on(Happening::Drain, context);

@@ -28,10 +28,8 @@ impl Claimer {
         most: usize,
     ) -> Result<Vec<Claim>, SupervisorError> {
         let store = self.host.store.as_ref();
-        if has_browser {
-            // Without one, every test claimed here would be held up, and might have run elsewhere.
-            self.host.browsers.start().await?;
-        }
+        // Otherwise every test claimed here would be held up, and might have run elsewhere.
+        self.host.get_ready(has_browser).await?;
         let mut queues = store.queues().await?;
         queues.retain(|queue| me.serves(queue));
         let is_mine = |queue: &troupe_store::Queue| queue.avoid.as_ref() == Some(&me.id);

@@ -27,14 +27,24 @@ fn registered<M: Collector + Clone + 'static>(registry: &Registry, metric: prome
 impl Default for Metrics {
     fn default() -> Self {
         let registry = Registry::new();
-        let labelled = |name, help, label| registered(&registry, IntCounterVec::new(Opts::new(name, help), &[label]));
+        let labelled = |name, help, label, values: &[&str]| {
+            let counters = registered(&registry, IntCounterVec::new(Opts::new(name, help), &[label]));
+            // A rate misses the first count of a series that did not start at 0.
+            values.iter().for_each(|value| counters.with_label_values(&[value]).reset());
+            counters
+        };
         let buckets = vec![0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0];
         let durations =
             HistogramOpts::new("troupe_attempt_duration_seconds", "How long attempts took.").buckets(buckets);
         Self {
             workers: registered(&registry, IntGauge::new("troupe_workers", "Workers in this process.")),
             busy: registered(&registry, IntGauge::new("troupe_workers_busy", "Workers that hold a thread.")),
-            attempts: labelled("troupe_attempts_total", "Attempts that ended here.", "verdict"),
+            attempts: labelled(
+                "troupe_attempts_total",
+                "Attempts that ended here.",
+                "verdict",
+                &["passed", "failed", "error", "skipped", "cancelled"],
+            ),
             durations: registered(&registry, Histogram::with_opts(durations)),
             takeovers: registered(
                 &registry,
@@ -44,7 +54,12 @@ impl Default for Metrics {
                 &registry,
                 IntCounter::new("troupe_worker_panics_total", "Workers that panicked and were replaced."),
             ),
-            tokens: labelled("troupe_model_tokens_total", "Tokens used by attempts that ended here.", "direction"),
+            tokens: labelled(
+                "troupe_model_tokens_total",
+                "Tokens used by attempts that ended here.",
+                "direction",
+                &["input", "output"],
+            ),
             registry,
         }
     }

@@ -31,7 +31,7 @@ pub(super) fn follow(server: Server, stream: String) -> watch::Receiver<()> {
 }
 
 async fn relay(server: &Server, stream: &str, sender: &watch::Sender<()>) -> Result<(), RedisError> {
-    let (mut connection, mut last) = (server.connect().await?, "0".to_owned());
+    let (mut connection, mut last) = (server.connect().await?.redis, "0".to_owned());
     loop {
         let mut read = redis::cmd("XREAD");
         read.arg("BLOCK").arg(BLOCK_MS).arg("STREAMS").arg(stream).arg(&last);

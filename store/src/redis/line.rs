@@ -102,7 +102,7 @@ async fn exchange(
 ) -> RedisResult<Vec<Value>> {
     let mut connection = match kept.take() {
         Some(connection) => connection,
-        None => server.connect().await?,
+        None => server.connect().await?.redis,
     };
     let answers = connection.send_packed_commands(pipeline, 0, pipeline.len()).await?;
     let is_refusal =

@@ -1,6 +1,8 @@
 //! The store on Redis. `lua/prelude.lua` lists its keys.
 
 mod changes;
+mod durable;
+mod health;
 mod line;
 mod scripts;
 mod server;

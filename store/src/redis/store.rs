@@ -12,9 +12,12 @@ use troupe_protocol::{
 };
 
 use super::changes::{StreamEntry, follow};
+use super::durable::{Durable, UNCONFIRMED};
+use super::health::Info;
 use super::line::Line;
 use super::scripts;
-use super::server::{CONNECT_TIMEOUT, Server};
+use super::server::{CONNECT_TIMEOUT, FULL, Server};
+use crate::address::Address;
 use crate::error::{read, readable};
 use crate::job::{batch_owner, gate_counts};
 use crate::{
@@ -26,44 +29,65 @@ type Result<T> = std::result::Result<T, StoreError>;
 /// What `grant` and its refusals return: the kind of answer, the thread, and values that depend on the kind.
 type Grant = (String, String, String, i64, bool);
 
-/// The number is the version of the keys' layout.
-const PREFIX: &str = "{troupe}:1:";
+/// Each waits a second for a replica.
+const SUBMIT_TRIES: usize = 10;
 const BULKY_BYTES: usize = 1 << 18;
 
 pub(crate) struct RedisStore {
+    /// Of all keys.
+    prefix: String,
     server: Server,
     quick: Line,
     /// For batches and blobs, behind which a renewal could wait until its lease is lost.
     bulk: Line,
+    durable: Durable,
 }
 
 impl RedisStore {
-    pub(crate) async fn open(url: &str) -> Result<Self> {
-        let server = Server::at(url)?;
-        let store = Self { quick: Line::to(&server), bulk: Line::to(&server), server };
+    pub(crate) async fn open(mut address: Address) -> Result<Self> {
+        let namespace = address.take_namespace()?.map(|name| format!(":{name}")).unwrap_or_default();
+        // The number is the version of the keys' layout.
+        let (prefix, server) = (format!("{{troupe{namespace}}}:1:"), Server::at(address)?);
+        let durable = Durable::new(server.clone(), format!("{prefix}replicated"));
+        let store = Self { prefix, quick: Line::to(&server), bulk: Line::to(&server), durable, server };
         match tokio::time::timeout(CONNECT_TIMEOUT, store.quick.query::<()>(&cmd("PING"))).await {
             Ok(answer) => answer.map(|()| store),
             Err(_) => Err(StoreError::Unavailable(format!("no answer within {CONNECT_TIMEOUT:?}"))),
         }
     }
-}
 
-fn key(kind: &str, id: impl std::fmt::Display) -> String {
-    format!("{PREFIX}{kind}:{id}")
+    fn key(&self, kind: &str, id: impl std::fmt::Display) -> String {
+        format!("{}{kind}:{id}", self.prefix)
+    }
+
+    fn call(&self, script: &'static Script) -> ScriptInvocation<'static> {
+        script.key(&self.prefix)
+    }
+
+    fn fenced(&self, script: &'static Script, lease: &Lease) -> ScriptInvocation<'static> {
+        let mut script = self.call(script);
+        script.arg(lease.thread.as_str()).arg(lease.token.as_str());
+        script
+    }
+
+    fn appending(&self, lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> ScriptInvocation<'static> {
+        let mut script = self.fenced(&scripts::APPEND, lease);
+        push_blobs(script.arg(seq).arg(events.len()).arg(events), blobs);
+        script
+    }
 }
 
 fn millis(ttl: Duration) -> u64 {
     ttl.as_millis() as u64
 }
 
-fn call(script: &'static Script) -> ScriptInvocation<'static> {
-    script.key(PREFIX)
-}
-
-fn fenced(script: &'static Script, lease: &Lease) -> ScriptInvocation<'static> {
-    let mut script = call(script);
-    script.arg(lease.thread.as_str()).arg(lease.token.as_str());
-    script
+/// What `append.lua` means by its answer.
+fn appended(answer: i64, seq: u64) -> Result<()> {
+    match answer {
+        -1 => Ok(()),
+        -2 => Err(StoreError::LeaseLost),
+        found => Err(StoreError::Conflict { expected: seq, found: found.unsigned_abs() }),
+    }
 }
 
 /// In the order that `add_job` reads.
@@ -95,8 +119,14 @@ fn status_from(fields: &HashMap<String, String>) -> Result<BatchStatus> {
 #[async_trait]
 impl Store for RedisStore {
     async fn submit(&self, batch: &BatchSpec, jobs: &[Job], blobs: &[Blob]) -> Result<()> {
+        let full = || StoreError::Full(format!("the batch was not accepted, because {FULL}"));
+        let is_nearly_full =
+            self.quick.query(cmd("INFO").arg("memory")).await.is_ok_and(|info| Info(info).is_nearly_full());
+        if is_nearly_full && self.status(&batch.id).await?.is_none() {
+            return Err(full());
+        }
         let gates = gate_counts(jobs);
-        let mut script = call(&scripts::SUBMIT);
+        let mut script = self.call(&scripts::SUBMIT);
         script.arg(batch.id.as_str()).arg(encode(batch)).arg(encode(&BatchHead::of(batch)));
         script.arg(batch.submitted_at.as_microsecond()).arg(gates.len());
         for (gate, count) in gates {
@@ -104,50 +134,59 @@ impl Store for RedisStore {
         }
         push_blobs(script.arg(blobs.len()), blobs);
         jobs.iter().for_each(|job| push_job(&mut script, job));
-        self.bulk.run(&script).await
+        for _ in 0..SUBMIT_TRIES {
+            match self.durable.run(&script).await {
+                Err(StoreError::Unavailable(cause)) if cause == UNCONFIRMED => {}
+                Err(StoreError::Unavailable(cause)) if cause == FULL => return Err(full()),
+                outcome => return outcome,
+            }
+        }
+        // It is stored and will run. Told of a failure, its owner would submit it again.
+        tracing::warn!("no replica has batch {} yet, so a failover would lose it", batch.id);
+        Ok(())
     }
 
     async fn batch(&self, id: &BatchId) -> Result<Option<BatchSpec>> {
-        let stored: Option<String> = self.bulk.query(cmd("GET").arg(key("batch", id))).await?;
+        let stored: Option<String> = self.bulk.query(cmd("GET").arg(self.key("batch", id))).await?;
         stored.map(|stored| read(&format!("batch {id}"), &stored)).transpose()
     }
 
     async fn status(&self, id: &BatchId) -> Result<Option<BatchStatus>> {
-        let fields: HashMap<String, String> = self.quick.query(cmd("HGETALL").arg(key("status", id))).await?;
+        let fields: HashMap<String, String> = self.quick.query(cmd("HGETALL").arg(self.key("status", id))).await?;
         (!fields.is_empty()).then(|| status_from(&fields)).transpose()
     }
 
     async fn batches(&self, after: Option<&BatchId>, limit: usize) -> Result<Vec<BatchStatus>> {
         let page: Vec<HashMap<String, String>> =
-            self.quick.run(call(&scripts::BATCHES).arg(limit).arg(after.map(BatchId::as_str))).await?;
+            self.quick.run(self.call(&scripts::BATCHES).arg(limit).arg(after.map(BatchId::as_str))).await?;
         page.iter().map(status_from).collect()
     }
 
     async fn cancel(&self, id: &BatchId) -> Result<()> {
-        self.quick.run(call(&scripts::CANCEL).arg(id.as_str())).await
+        self.quick.run(self.call(&scripts::CANCEL).arg(id.as_str())).await
     }
 
     async fn history(&self, keys: &[String], limit: usize) -> Result<Vec<Vec<PastRun>>> {
-        let stored: Vec<Vec<String>> = self.quick.run(call(&scripts::HISTORY).arg(limit.max(1)).arg(keys)).await?;
+        let stored: Vec<Vec<String>> = self.quick.run(self.call(&scripts::HISTORY).arg(limit.max(1)).arg(keys)).await?;
         let run = |entry: &String| read("a past run", entry.split_once(' ').map_or("", |(_batch, run)| run));
         stored.iter().map(|runs| runs.iter().take(limit).map(run).collect()).collect()
     }
 
     async fn forget_batch(&self, id: &BatchId, history_keys: &[String]) -> Result<bool> {
-        self.quick.run(call(&scripts::FORGET_BATCH).arg(id.as_str()).arg(history_keys)).await
+        self.quick.run(self.call(&scripts::FORGET_BATCH).arg(id.as_str()).arg(history_keys)).await
     }
 
     async fn forget_thread(&self, thread: &ThreadId, length: u64) -> Result<bool> {
-        self.quick.run(call(&scripts::FORGET_THREAD).arg(thread.as_str()).arg(length)).await
+        self.quick.run(self.call(&scripts::FORGET_THREAD).arg(thread.as_str()).arg(length)).await
     }
 
     async fn named_threads(&self) -> Result<Vec<ThreadId>> {
-        let names: Vec<String> = self.quick.query(cmd("SMEMBERS").arg(format!("{PREFIX}named"))).await?;
+        let names: Vec<String> = self.quick.query(cmd("SMEMBERS").arg(format!("{}named", self.prefix))).await?;
         Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
     }
 
     async fn backlog(&self) -> Result<Vec<Backlog>> {
-        let queues: Vec<(String, usize, Option<i64>)> = self.quick.run(&call(&scripts::BACKLOG)).await?;
+        let queues: Vec<(String, usize, Option<i64>)> = self.quick.run(&self.call(&scripts::BACKLOG)).await?;
         Ok(queues
             .into_iter()
             .filter_map(|(name, waiting, first_rank)| {
@@ -157,20 +196,21 @@ impl Store for RedisStore {
     }
 
     async fn enqueue(&self, lease: &Lease, queue: &Queue, rank: i64) -> Result<()> {
-        self.quick.run(fenced(&scripts::REQUEUE, lease).arg(queue.to_string()).arg(rank)).await
+        self.quick.run(self.fenced(&scripts::REQUEUE, lease).arg(queue.to_string()).arg(rank)).await
     }
 
     async fn dequeue(&self, lease: &Lease) -> Result<()> {
-        self.quick.run(&fenced(&scripts::REQUEUE, lease)).await
+        self.quick.run(&self.fenced(&scripts::REQUEUE, lease)).await
     }
 
     async fn attempts(&self, id: &BatchId, skip: usize) -> Result<Vec<AttemptResult>> {
-        let stored: Vec<String> = self.quick.query(cmd("LRANGE").arg(key("attempts", id)).arg(skip).arg(-1)).await?;
+        let stored: Vec<String> =
+            self.quick.query(cmd("LRANGE").arg(self.key("attempts", id)).arg(skip).arg(-1)).await?;
         stored.iter().map(|stored| read("an attempt's result", stored)).collect()
     }
 
     async fn queues(&self) -> Result<Vec<Queue>> {
-        let names: Vec<String> = self.quick.query(cmd("HKEYS").arg(format!("{PREFIX}queues"))).await?;
+        let names: Vec<String> = self.quick.query(cmd("HKEYS").arg(format!("{}queues", self.prefix))).await?;
         Ok(names.iter().filter_map(|name| Queue::parse(name)).collect())
     }
 
@@ -180,7 +220,7 @@ impl Store for RedisStore {
 
     async fn claim_many(&self, worker: &WorkerId, queues: &[Queue], ttl: Duration, most: usize) -> Result<Vec<Claim>> {
         let token = LeaseToken::generate();
-        let mut script = call(&scripts::CLAIM);
+        let mut script = self.call(&scripts::CLAIM);
         script.arg(token.as_str()).arg(worker.as_str()).arg(millis(ttl)).arg(most);
         script.arg(queues.iter().map(Queue::to_string).collect::<Vec<_>>());
         let grants: Vec<Grant> = self.quick.run(&script).await?;
@@ -190,7 +230,7 @@ impl Store for RedisStore {
 
     async fn acquire(&self, lease: &Lease, worker: &WorkerId, ttl: Duration) -> Result<Acquired> {
         let grant: Grant =
-            self.quick.run(fenced(&scripts::ACQUIRE, lease).arg(worker.as_str()).arg(millis(ttl))).await?;
+            self.quick.run(self.fenced(&scripts::ACQUIRE, lease).arg(worker.as_str()).arg(millis(ttl))).await?;
         Ok(match grant.0.as_str() {
             "held" => Acquired::Held(Holder { worker: WorkerId::new(grant.2), expires_at_ms: grant.3 }),
             "blocked" => Acquired::Blocked,
@@ -199,7 +239,7 @@ impl Store for RedisStore {
     }
 
     async fn renew(&self, leases: &[Lease], ttl: Duration) -> Result<Vec<Renewal>> {
-        let mut script = call(&scripts::RENEW);
+        let mut script = self.call(&scripts::RENEW);
         script.arg(millis(ttl));
         for lease in leases {
             script.arg(lease.thread.as_str()).arg(lease.token.as_str());
@@ -214,11 +254,11 @@ impl Store for RedisStore {
     }
 
     async fn release(&self, lease: &Lease) -> Result<()> {
-        self.quick.run(&fenced(&scripts::RELEASE, lease)).await
+        self.quick.run(&self.fenced(&scripts::RELEASE, lease)).await
     }
 
     async fn finish(&self, lease: &Lease, attempt: &AttemptResult, sequel: &Sequel) -> Result<()> {
-        let mut script = fenced(&scripts::FINISH, lease);
+        let mut script = self.fenced(&scripts::FINISH, lease);
         script.arg(encode(attempt));
         match sequel {
             Sequel::Verdict(_, run) if run.verdict == Verdict::Cancelled => {
@@ -233,21 +273,18 @@ impl Store for RedisStore {
     }
 
     async fn append(&self, lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> Result<()> {
-        let mut script = fenced(&scripts::APPEND, lease);
-        script.arg(seq).arg(events.len()).arg(events);
-        push_blobs(&mut script, blobs);
         let is_bulky = blobs.iter().map(|blob| blob.bytes.len()).sum::<usize>() > BULKY_BYTES;
         let line = if is_bulky { &self.bulk } else { &self.quick };
-        match line.run::<i64>(&script).await? {
-            -1 => Ok(()),
-            -2 => Err(StoreError::LeaseLost),
-            found => Err(StoreError::Conflict { expected: seq, found: found.unsigned_abs() }),
-        }
+        appended(line.run(&self.appending(lease, seq, events, blobs)).await?, seq)
+    }
+
+    async fn append_durably(&self, lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> Result<()> {
+        appended(self.durable.run(&self.appending(lease, seq, events, blobs)).await?, seq)
     }
 
     async fn events(&self, thread: &ThreadId, from: u64) -> Result<Vec<String>> {
         let mut range = cmd("XRANGE");
-        range.arg(key("events", thread)).arg(format!("0-{}", from.saturating_add(1))).arg("+");
+        range.arg(self.key("events", thread)).arg(format!("0-{}", from.saturating_add(1))).arg("+");
         let entries: Vec<StreamEntry> = self.quick.query(&range).await?;
         // Damaged text is left for its reader to refuse.
         let text =
@@ -257,7 +294,7 @@ impl Store for RedisStore {
 
     async fn blob(&self, thread: &ThreadId, id: &BlobId) -> Result<Option<Vec<u8>>> {
         for owner in [thread.to_string()].into_iter().chain(thread.batch().map(|batch| batch_owner(batch.as_str()))) {
-            if let Some(bytes) = self.bulk.query(cmd("HGET").arg(key("blobs", owner)).arg(id.as_str())).await? {
+            if let Some(bytes) = self.bulk.query(cmd("HGET").arg(self.key("blobs", owner)).arg(id.as_str())).await? {
                 return Ok(Some(bytes));
             }
         }
@@ -266,52 +303,56 @@ impl Store for RedisStore {
 
     async fn thread(&self, thread: &ThreadId) -> Result<Option<ThreadInfo>> {
         let (has_events, has_job, holder): (bool, bool, Option<String>) =
-            self.quick.run(call(&scripts::THREAD).arg(thread.as_str())).await?;
+            self.quick.run(self.call(&scripts::THREAD).arg(thread.as_str())).await?;
         Ok((has_events || has_job || holder.is_some())
             .then(|| ThreadInfo { has_job, holder: holder.map(WorkerId::new) }))
     }
 
     async fn request_stop(&self, thread: &ThreadId) -> Result<()> {
-        self.quick.run(call(&scripts::REQUEST_STOP).arg(thread.as_str())).await
+        self.quick.run(self.call(&scripts::REQUEST_STOP).arg(thread.as_str())).await
     }
 
     async fn announce(&self, worker: &LiveWorker, ttl: Duration) -> Result<bool> {
         self.quick
-            .run(call(&scripts::WORKERS).arg("announce").arg(worker.id.as_str()).arg(encode(worker)).arg(millis(ttl)))
+            .run(
+                self.call(&scripts::WORKERS)
+                    .arg("announce")
+                    .arg(worker.id.as_str())
+                    .arg(encode(worker))
+                    .arg(millis(ttl)),
+            )
             .await
     }
 
     async fn request_drain(&self, worker: &WorkerId) -> Result<bool> {
-        self.quick.run(call(&scripts::WORKERS).arg("drain").arg(worker.as_str())).await
+        self.quick.run(self.call(&scripts::WORKERS).arg("drain").arg(worker.as_str())).await
     }
 
     async fn workers(&self) -> Result<Vec<LiveWorker>> {
-        let stored: Vec<String> = self.quick.run(call(&scripts::WORKERS).arg("list")).await?;
+        let stored: Vec<String> = self.quick.run(self.call(&scripts::WORKERS).arg("list")).await?;
         stored.iter().map(|stored| read("a worker's announcement", stored)).collect()
     }
 
     async fn charge(&self, account: &str, id: &str, usage: Usage) -> Result<Usage> {
-        let mut script = call(&scripts::CHARGE);
+        let mut script = self.call(&scripts::CHARGE);
         script.arg(account).arg(id).arg(&[usage.calls, usage.input_tokens, usage.output_tokens, usage.micro_usd]);
         let (calls, input_tokens, output_tokens, micro_usd) = self.quick.run(&script).await?;
         Ok(Usage { calls, input_tokens, output_tokens, micro_usd })
     }
 
     fn changes(&self) -> watch::Receiver<()> {
-        follow(self.server.clone(), format!("{PREFIX}changes"))
+        follow(self.server.clone(), format!("{}changes", self.prefix))
     }
 
     async fn warnings(&self) -> Result<Vec<String>> {
-        // INFO, since hosted servers deny CONFIG.
-        let info: String = self.quick.query(&cmd("INFO")).await?;
-        let field = |name: &str| info.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
-        let mut warnings = Vec::new();
-        if field("aof_enabled") == Some("0") {
-            warnings.push("Redis forgets recent events when it restarts: set `appendonly yes`".to_owned());
-        }
-        if let Some(policy) = field("maxmemory_policy").filter(|policy| policy.starts_with("allkeys")) {
-            warnings.push(format!("Redis evicts threads when full ({policy}): set `maxmemory-policy noeviction`"));
-        }
+        let (info, role) = (self.quick.query(&cmd("INFO")).await, self.quick.query::<redis::Value>(&cmd("ROLE")).await);
+        let mut warnings = match info {
+            Err(StoreError::Failed(_)) => {
+                vec!["this user may not run INFO, so Redis's settings and room are unknown".to_owned()]
+            }
+            info => Info(info?).warnings(),
+        };
+        warnings.extend(role.is_err().then(|| "this user may not run ROLE, so writes wait for no replica".to_owned()));
         Ok(warnings)
     }
 }

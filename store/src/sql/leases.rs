@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use rusqlite::params;
 use troupe_protocol::{LeaseToken, ThreadId, WorkerId, encode};
 
-use super::database::{Result, Sql, expiry, now_ms};
+use super::database::{Result, Sql};
+use super::values::params;
 use crate::error::read;
 use crate::{Acquired, Backlog, Claim, Holder, Job, Lease, Queue, Renewal, Sequel, StoreError};
 
@@ -16,18 +16,23 @@ pub(super) fn add_job(sql: &Sql<'_>, job: &Job, gate: Option<u32>) -> Result<()>
         params![thread, job.queue.batch.as_str(), job.queue.to_string(), job.rank, gate, job.opens, encode(job)],
     )?;
     for lock in &job.unit.test.locks {
-        sql.run("INSERT INTO locks (thread, name) VALUES (?, ?) ON CONFLICT DO NOTHING", [thread, lock])?;
+        sql.run("INSERT INTO locks (thread, name) VALUES (?, ?) ON CONFLICT DO NOTHING", params![thread, lock])?;
     }
     Ok(())
 }
 
+/// If it does, it goes on doing so until the transaction ends.
 pub(super) fn holds(sql: &Sql<'_>, lease: &Lease) -> Result<bool> {
-    sql.exists("SELECT 1 FROM leases WHERE thread = ? AND token = ?", [lease.thread.as_str(), lease.token.as_str()])
+    sql.exists(
+        "SELECT 1 FROM leases WHERE thread = ? AND token = ? /*pg FOR UPDATE */",
+        params![lease.thread.as_str(), lease.token.as_str()],
+    )
 }
 
 pub(super) fn reclaim_expired(sql: &Sql<'_>) -> Result<()> {
-    let statement = "UPDATE leases SET token = NULL, holder = NULL, expires_at = NULL, taken_over = 1, stop = 0 WHERE expires_at <= ?";
-    sql.run(statement, [now_ms()]).map(drop)
+    let statement = "UPDATE leases SET token = NULL, holder = NULL, expires_at = NULL, taken_over = 1, stop = 0
+                     WHERE thread IN (SELECT thread FROM leases WHERE expires_at <= ? /*pg FOR UPDATE SKIP LOCKED */)";
+    sql.run(statement, params![sql.now_ms()]).map(drop)
 }
 
 fn grant(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Duration) -> Result<Claim> {
@@ -35,12 +40,14 @@ fn grant(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Duration) -> Resul
     let taken_over = sql.one(
         "INSERT INTO leases (thread, token, holder, expires_at) VALUES (?1, ?2, ?3, ?4)
          ON CONFLICT (thread) DO UPDATE SET token = ?2, holder = ?3, expires_at = ?4 RETURNING taken_over",
-        params![thread, lease.token.as_str(), worker.as_str(), expiry(ttl)],
+        params![thread, lease.token.as_str(), worker.as_str(), sql.expiry(ttl)],
     )?;
-    let job = sql.texts("SELECT job FROM jobs WHERE thread = ? AND job IS NOT NULL", [thread])?.pop();
+    let job = sql.texts("SELECT job FROM jobs WHERE thread = ? AND job IS NOT NULL", params![thread])?.pop();
     let job = job.map(|job| read(&format!("the job of thread {thread}"), &job)).transpose()?;
-    let cancelled =
-        sql.exists("SELECT 1 FROM jobs JOIN batches ON batches.id = batch WHERE thread = ? AND cancelled", [thread])?;
+    let cancelled = sql.exists(
+        "SELECT 1 FROM jobs JOIN batches ON batches.id = batch WHERE thread = ? AND cancelled = 1",
+        params![thread],
+    )?;
     Ok(Claim { lease, job, taken_over: taken_over == Some((true,)), cancelled })
 }
 
@@ -49,7 +56,7 @@ fn held_lock(sql: &Sql<'_>, thread: &str) -> Result<Option<String>> {
     let select = "SELECT wanted.name FROM locks wanted CROSS JOIN leases CROSS JOIN locks held
                   WHERE wanted.thread = ? AND leases.token IS NOT NULL AND held.thread = leases.thread
                     AND held.name = wanted.name LIMIT 1";
-    Ok(sql.texts(select, [thread])?.pop())
+    Ok(sql.texts(select, params![thread])?.pop())
 }
 
 /// The rank and thread of the first job in a lane whose locks are free.
@@ -62,12 +69,12 @@ fn first_free(sql: &Sql<'_>, queue: &str, lane: &str) -> Result<Option<(i64, Str
                  ORDER BY rank LIMIT 1";
     let is_held = "SELECT 1 FROM leases CROSS JOIN locks
                    WHERE token IS NOT NULL AND locks.thread = leases.thread AND '#' || name = ?";
-    if !lane.is_empty() && sql.exists(is_held, [lane])? {
+    if !lane.is_empty() && sql.exists(is_held, params![lane])? {
         return Ok(None);
     }
-    while let Some((rank, thread)) = sql.one::<(i64, String)>(first, [queue, lane])? {
+    while let Some((rank, thread)) = sql.one::<(i64, String)>(first, params![queue, lane])? {
         let Some(lock) = held_lock(sql, &thread)? else { return Ok(Some((rank, thread))) };
-        sql.run("UPDATE jobs SET lane = '#' || ? WHERE thread = ?", [lock, thread])?;
+        sql.run("UPDATE jobs SET lane = '#' || ? WHERE thread = ?", params![lock, thread])?;
     }
     Ok(None)
 }
@@ -80,7 +87,7 @@ pub(super) fn claim(sql: &Sql<'_>, worker: &WorkerId, queues: &[Queue], ttl: Dur
         let mut lane = Some(String::new());
         while let Some(name) = lane {
             heads.extend(first_free(sql, &queue, &name)?);
-            lane = sql.texts(next_lane, [&queue, &name])?.pop();
+            lane = sql.texts(next_lane, params![&queue, &name])?.pop();
         }
     }
     let Some((_, thread)) = heads.into_iter().min() else { return Ok(None) };
@@ -91,7 +98,7 @@ pub(super) fn claim(sql: &Sql<'_>, worker: &WorkerId, queues: &[Queue], ttl: Dur
 pub(super) fn acquire(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Duration) -> Result<Acquired> {
     reclaim_expired(sql)?;
     if !holds(sql, &lease)? {
-        let thread = [lease.thread.as_str()];
+        let thread = &[lease.thread.as_str().into()];
         let holder = "SELECT holder, expires_at FROM leases WHERE thread = ? AND token IS NOT NULL";
         if let Some((holder, expires_at_ms)) = sql.one::<(String, i64)>(holder, thread)? {
             return Ok(Acquired::Held(Holder { worker: WorkerId::new(holder), expires_at_ms }));
@@ -101,14 +108,14 @@ pub(super) fn acquire(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Durat
             return Ok(Acquired::Blocked);
         }
     }
-    sql.run("INSERT INTO named_threads VALUES (?) ON CONFLICT DO NOTHING", [lease.thread.as_str()])?;
+    sql.run("INSERT INTO named_threads VALUES (?) ON CONFLICT DO NOTHING", params![lease.thread.as_str()])?;
     Ok(Acquired::Claim(Box::new(grant(sql, lease, worker, ttl)?)))
 }
 
 pub(super) fn renew(sql: &Sql<'_>, lease: &Lease, ttl: Duration) -> Result<Renewal> {
     let stop = sql.one(
         "UPDATE leases SET expires_at = ? WHERE thread = ? AND token = ? RETURNING stop",
-        params![expiry(ttl), lease.thread.as_str(), lease.token.as_str()],
+        params![sql.expiry(ttl), lease.thread.as_str(), lease.token.as_str()],
     )?;
     Ok(match stop {
         None => Renewal::Lost,
@@ -119,15 +126,17 @@ pub(super) fn renew(sql: &Sql<'_>, lease: &Lease, ttl: Duration) -> Result<Renew
 
 /// Returns whether the lease was good.
 pub(super) fn release(sql: &Sql<'_>, lease: &Lease) -> Result<bool> {
-    Ok(sql.run("DELETE FROM leases WHERE thread = ? AND token = ?", [lease.thread.as_str(), lease.token.as_str()])?
-        == 1)
+    Ok(sql.run(
+        "DELETE FROM leases WHERE thread = ? AND token = ?",
+        params![lease.thread.as_str(), lease.token.as_str()],
+    )? == 1)
 }
 
 pub(super) fn finish(sql: &Sql<'_>, lease: &Lease, attempt: &str, sequel: &Sequel) -> Result<()> {
     if !release(sql, lease)? {
         return Ok(());
     }
-    let thread = [lease.thread.as_str()];
+    let thread = &[lease.thread.as_str().into()];
     let job = sql.one::<(String, Option<u32>)>(
         "DELETE FROM jobs WHERE thread = ? AND job IS NOT NULL RETURNING batch, opens",
         thread,
@@ -135,7 +144,9 @@ pub(super) fn finish(sql: &Sql<'_>, lease: &Lease, attempt: &str, sequel: &Seque
     let Some((batch, opens)) = job else { return Ok(()) };
     sql.run("DELETE FROM locks WHERE thread = ?", thread)?;
     super::batches::record(sql, &batch, attempt, sequel)?;
-    if opens.is_some() && !sql.exists("SELECT 1 FROM jobs WHERE batch = ? AND opens = ?", params![batch, opens])? {
+    if opens.is_some()
+        && !sql.exists("SELECT 1 FROM jobs WHERE batch = ? AND opens = ? LIMIT 1", params![batch, opens])?
+    {
         sql.run("UPDATE jobs SET gate = NULL WHERE batch = ? AND gate = ?", params![batch, opens])?;
     }
     Ok(())
@@ -145,7 +156,7 @@ pub(super) fn finish(sql: &Sql<'_>, lease: &Lease, attempt: &str, sequel: &Seque
 pub(super) fn requeue(sql: &Sql<'_>, lease: &Lease, place: Option<(String, i64)>) -> Result<()> {
     if release(sql, lease)? {
         let thread = lease.thread.as_str();
-        sql.run("DELETE FROM jobs WHERE thread = ? AND job IS NULL", [thread])?;
+        sql.run("DELETE FROM jobs WHERE thread = ? AND job IS NULL", params![thread])?;
         if let Some((queue, rank)) = place {
             sql.run(
                 "INSERT INTO jobs (thread, queue, rank) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
@@ -158,10 +169,10 @@ pub(super) fn requeue(sql: &Sql<'_>, lease: &Lease, place: Option<(String, i64)>
 
 pub(super) fn backlog(sql: &Sql<'_>) -> Result<Vec<Backlog>> {
     let select = "SELECT queue, COUNT(*) FILTER (WHERE waits), MIN(rank) FILTER (WHERE waits)
-                  FROM (SELECT queue, rank, gate IS NULL AND token IS NULL AS waits FROM jobs LEFT JOIN leases USING (thread))
+                  FROM (SELECT queue, rank, gate IS NULL AND token IS NULL AS waits FROM jobs LEFT JOIN leases USING (thread)) AS all_jobs
                   GROUP BY queue";
     let of = |(name, waiting, first_rank): (String, u32, _)| {
         Some(Backlog { queue: Queue::parse(&name)?, waiting: waiting as usize, first_rank })
     };
-    Ok(sql.all(select, [])?.into_iter().filter_map(of).collect())
+    Ok(sql.all(select, params![])?.into_iter().filter_map(of).collect())
 }

@@ -1,10 +1,10 @@
 //! Events and blobs in SQL.
 
-use rusqlite::params;
 use troupe_protocol::ThreadId;
 
 use super::database::{Result, Sql};
 use super::leases::holds;
+use super::values::params;
 use crate::{Blob, Lease, StoreError};
 
 pub(super) fn events(sql: &Sql<'_>, thread: &ThreadId, from: u64) -> Result<Vec<String>> {
@@ -17,7 +17,8 @@ pub(super) fn append(sql: &Sql<'_>, lease: &Lease, seq: u64, new: &[String], blo
         return Err(StoreError::LeaseLost);
     }
     let thread = lease.thread.as_str();
-    let last = sql.one::<(i64,)>("SELECT seq FROM events WHERE thread = ? ORDER BY seq DESC LIMIT 1", [thread])?;
+    let last =
+        sql.one::<(i64,)>("SELECT seq FROM events WHERE thread = ? ORDER BY seq DESC LIMIT 1", params![thread])?;
     let length = last.map_or(0, |(last,)| last + 1);
     let found = length.unsigned_abs();
     let repeated = if found > seq { events(sql, &lease.thread, seq)? } else { Vec::new() };
@@ -40,8 +41,8 @@ pub(super) fn forget(sql: &Sql<'_>, thread: &str, length: u64) -> Result<bool> {
     super::leases::reclaim_expired(sql)?;
     let in_use =
         "SELECT 1 FROM leases WHERE thread = ?1 AND token IS NOT NULL UNION ALL SELECT 1 FROM jobs WHERE thread = ?1";
-    if sql.exists(in_use, [thread])?
-        || sql.one("SELECT COUNT(*) FROM events WHERE thread = ?", [thread])? != Some((length as i64,))
+    if sql.exists(in_use, params![thread])?
+        || sql.one("SELECT COUNT(*) FROM events WHERE thread = ?", params![thread])? != Some((length as i64,))
     {
         return Ok(false);
     }
@@ -52,7 +53,7 @@ pub(super) fn forget(sql: &Sql<'_>, thread: &str, length: u64) -> Result<bool> {
         ("named_threads", "thread"),
         ("charges", "account"),
     ] {
-        sql.run(&format!("DELETE FROM {table} WHERE {column} = ?"), [thread])?;
+        sql.run(&format!("DELETE FROM {table} WHERE {column} = ?"), params![thread])?;
     }
     Ok(true)
 }

@@ -1,48 +1,55 @@
-//! The [`Store`] calls as SQLite transactions.
+//! The [`Store`] calls as SQL transactions.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use rusqlite::params;
 use tokio::sync::watch;
 use troupe_protocol::{
     AttemptResult, BatchId, BatchSpec, BatchStatus, BlobId, PastRun, ThreadId, Usage, WorkerId, encode,
 };
 
-use super::database::{Database, Result, Sql, expiry, now_ms};
+use super::database::{Access, Database, Result, Sql};
+use super::postgres::Postgres;
+use super::sqlite::Sqlite;
+use super::values::params;
 use super::{batches, leases, log};
+use crate::address::Address;
 use crate::error::read;
 use crate::job::batch_owner;
-
 use crate::{Acquired, Backlog, Blob, Claim, Job, Lease, LiveWorker, Queue, Renewal, Sequel, Store, ThreadInfo};
 
-/// How often other processes' changes are looked for.
-const POLL: Duration = Duration::from_millis(100);
-
-pub(crate) struct SqliteStore {
+pub(crate) struct SqlStore {
     database: Database,
     own_changes: watch::Sender<()>,
 }
 
-impl SqliteStore {
-    pub(crate) async fn open(path: PathBuf) -> Result<Self> {
-        Ok(Self { database: Database::open(path).await?, own_changes: watch::Sender::new(()) })
+impl SqlStore {
+    pub(crate) async fn sqlite(path: PathBuf) -> Result<Self> {
+        Self::on(Database::Sqlite(Sqlite::open(path).await?)).await
+    }
+
+    pub(crate) async fn postgres(address: Address) -> Result<Self> {
+        Self::on(Database::Postgres(Postgres::at(address)?.into())).await
+    }
+
+    async fn on(database: Database) -> Result<Self> {
+        Ok(Self { database: database.migrated().await?, own_changes: watch::Sender::new(()) })
     }
 
     /// A write that idle workers and waiting commands should hear of.
-    async fn change(&self, work: impl FnOnce(&Sql<'_>) -> Result<()> + Send + 'static) -> Result<()> {
-        self.database.write(|sql| work(sql).and_then(|()| sql.run("UPDATE changes SET count = count + 1", []))).await?;
+    async fn change(&self, access: Access, work: impl FnOnce(&Sql<'_>) -> Result<()> + Send + 'static) -> Result<()> {
+        self.database.transact(access, |sql| work(sql).and_then(|()| sql.announce_change())).await?;
         self.own_changes.send_replace(());
         Ok(())
     }
 }
 
 #[async_trait]
-impl Store for SqliteStore {
+impl Store for SqlStore {
     async fn submit(&self, batch: &BatchSpec, jobs: &[Job], blobs: &[Blob]) -> Result<()> {
         let (batch, jobs, blobs) = (batch.clone(), jobs.to_vec(), blobs.to_vec());
-        self.change(move |sql| batches::submit(sql, &batch, &jobs, &blobs)).await
+        self.change(Access::Rows, move |sql| batches::submit(sql, &batch, &jobs, &blobs)).await
     }
 
     async fn status(&self, id: &BatchId) -> Result<Option<BatchStatus>> {
@@ -57,7 +64,7 @@ impl Store for SqliteStore {
 
     async fn cancel(&self, id: &BatchId) -> Result<()> {
         let id = id.to_string();
-        self.change(move |sql| batches::cancel(sql, &id)).await
+        self.change(Access::Exclusive, move |sql| batches::cancel(sql, &id)).await
     }
 
     async fn history(&self, keys: &[String], limit: usize) -> Result<Vec<Vec<PastRun>>> {
@@ -76,7 +83,7 @@ impl Store for SqliteStore {
     }
 
     async fn named_threads(&self) -> Result<Vec<ThreadId>> {
-        let names = self.database.read(|sql| sql.texts("SELECT thread FROM named_threads", [])).await?;
+        let names = self.database.read(|sql| sql.texts("SELECT thread FROM named_threads", params![])).await?;
         Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
     }
 
@@ -86,24 +93,25 @@ impl Store for SqliteStore {
 
     async fn enqueue(&self, lease: &Lease, queue: &Queue, rank: i64) -> Result<()> {
         let (lease, place) = (lease.clone(), (queue.to_string(), rank));
-        self.change(move |sql| leases::requeue(sql, &lease, Some(place))).await
+        self.change(Access::Exclusive, move |sql| leases::requeue(sql, &lease, Some(place))).await
     }
 
     async fn dequeue(&self, lease: &Lease) -> Result<()> {
         let lease = lease.clone();
-        self.change(move |sql| leases::requeue(sql, &lease, None)).await
+        self.change(Access::Exclusive, move |sql| leases::requeue(sql, &lease, None)).await
     }
 
     async fn batch(&self, id: &BatchId) -> Result<Option<BatchSpec>> {
         let key = id.to_string();
-        let mut stored = self.database.read(|sql| sql.texts("SELECT spec FROM specs WHERE batch = ?", [key])).await?;
+        let mut stored =
+            self.database.read(move |sql| sql.texts("SELECT spec FROM specs WHERE batch = ?", params![key])).await?;
         stored.pop().map(|stored| read(&format!("batch {id}"), &stored)).transpose()
     }
 
     async fn attempts(&self, id: &BatchId, skip: usize) -> Result<Vec<AttemptResult>> {
-        let page = (id.to_string(), skip as i64);
-        let select = "SELECT result FROM attempts WHERE batch = ? ORDER BY id LIMIT -1 OFFSET ?";
-        let stored = self.database.read(|sql| sql.texts(select, page)).await?;
+        let id = id.to_string();
+        let select = "SELECT result FROM attempts WHERE batch = ? ORDER BY id LIMIT ? OFFSET ?";
+        let stored = self.database.read(move |sql| sql.texts(select, params![id, i64::MAX, skip as i64])).await?;
         stored.iter().map(|stored| read("an attempt's result", stored)).collect()
     }
 
@@ -113,7 +121,7 @@ impl Store for SqliteStore {
                         SELECT MIN(queue) FROM jobs
                         UNION ALL SELECT (SELECT MIN(queue) FROM jobs WHERE queue > name) FROM names WHERE name IS NOT NULL)
                       SELECT name FROM names WHERE name IS NOT NULL";
-        let names = self.database.read(|sql| sql.texts(select, [])).await?;
+        let names = self.database.read(|sql| sql.texts(select, params![])).await?;
         Ok(names.iter().filter_map(|name| Queue::parse(name)).collect())
     }
 
@@ -129,22 +137,24 @@ impl Store for SqliteStore {
 
     async fn renew(&self, held: &[Lease], ttl: Duration) -> Result<Vec<Renewal>> {
         let held = held.to_vec();
-        self.database.write(move |sql| held.iter().map(|lease| leases::renew(sql, lease, ttl)).collect()).await
+        self.database
+            .transact(Access::Rows, move |sql| held.iter().map(|lease| leases::renew(sql, lease, ttl)).collect())
+            .await
     }
 
     async fn release(&self, lease: &Lease) -> Result<()> {
         let lease = lease.clone();
-        self.change(move |sql| leases::release(sql, &lease).map(drop)).await
+        self.change(Access::Exclusive, move |sql| leases::release(sql, &lease).map(drop)).await
     }
 
     async fn finish(&self, lease: &Lease, attempt: &AttemptResult, sequel: &Sequel) -> Result<()> {
         let (lease, attempt, sequel) = (lease.clone(), encode(attempt), sequel.clone());
-        self.change(move |sql| leases::finish(sql, &lease, &attempt, &sequel)).await
+        self.change(Access::Exclusive, move |sql| leases::finish(sql, &lease, &attempt, &sequel)).await
     }
 
     async fn append(&self, lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> Result<()> {
         let (lease, events, blobs) = (lease.clone(), events.to_vec(), blobs.to_vec());
-        self.database.write(move |sql| log::append(sql, &lease, seq, &events, &blobs)).await
+        self.database.transact(Access::Rows, move |sql| log::append(sql, &lease, seq, &events, &blobs)).await
     }
 
     async fn events(&self, thread: &ThreadId, from: u64) -> Result<Vec<String>> {
@@ -155,52 +165,51 @@ impl Store for SqliteStore {
     async fn blob(&self, thread: &ThreadId, id: &BlobId) -> Result<Option<Vec<u8>>> {
         let key = (thread.to_string(), thread.batch().map(|batch| batch_owner(batch.as_str())), id.to_string());
         let select = "SELECT bytes FROM blobs WHERE thread IN (?, ?) AND id = ?";
-        let row = self.database.read(|sql| sql.one(select, key)).await?;
+        let row = self.database.read(move |sql| sql.one(select, params![key.0, key.1, key.2])).await?;
         Ok(row.map(|(bytes,)| bytes))
     }
 
     async fn thread(&self, thread: &ThreadId) -> Result<Option<ThreadInfo>> {
         let thread = thread.to_string();
         let describe = move |sql: &Sql<'_>| {
-            let has_job = sql.exists("SELECT 1 FROM jobs WHERE thread = ?", [&thread])?;
+            let has_job = sql.exists("SELECT 1 FROM jobs WHERE thread = ?", params![&thread])?;
             let holder = "SELECT holder FROM leases WHERE thread = ? AND expires_at > ?";
-            let holder = sql.texts(holder, params![thread, now_ms()])?.pop().map(WorkerId::new);
-            let known =
-                has_job || holder.is_some() || sql.exists("SELECT 1 FROM events WHERE thread = ?", [&thread])?;
+            let holder = sql.texts(holder, params![thread, sql.now_ms()])?.pop().map(WorkerId::new);
+            let known = has_job
+                || holder.is_some()
+                || sql.exists("SELECT 1 FROM events WHERE thread = ? LIMIT 1", params![&thread])?;
             Ok(known.then_some(ThreadInfo { has_job, holder }))
         };
         self.database.read(describe).await
     }
 
     async fn request_stop(&self, thread: &ThreadId) -> Result<()> {
-        let thread = [thread.to_string()];
+        let thread = thread.to_string();
         let flag = "UPDATE leases SET stop = 1 WHERE thread = ? AND token IS NOT NULL";
-        self.database.write(|sql| sql.run(flag, thread)).await.map(drop)
+        self.database.transact(Access::Rows, move |sql| sql.run(flag, params![thread])).await.map(drop)
     }
 
     async fn announce(&self, worker: &LiveWorker, ttl: Duration) -> Result<bool> {
-        let row = (worker.id.to_string(), encode(worker), expiry(ttl));
-        let announce = |sql: &Sql<'_>| {
+        let (id, worker) = (worker.id.to_string(), encode(worker));
+        let announce = move |sql: &Sql<'_>| {
             let upsert = "INSERT INTO workers (id, worker, expires_at) VALUES (?1, ?2, ?3)
-                          ON CONFLICT DO UPDATE SET worker = ?2, expires_at = ?3 RETURNING drain";
-            let drain = sql.one(upsert, row)? == Some((true,));
-            sql.run("DELETE FROM workers WHERE expires_at <= ?", [now_ms()]).map(|_| drain)
+                          ON CONFLICT (id) DO UPDATE SET worker = ?2, expires_at = ?3 RETURNING drain";
+            let drain = sql.one(upsert, params![id, worker, sql.expiry(ttl)])? == Some((true,));
+            let sweep = "DELETE FROM workers
+                         WHERE id IN (SELECT id FROM workers WHERE expires_at <= ? /*pg FOR UPDATE SKIP LOCKED */)";
+            sql.run(sweep, params![sql.now_ms()]).map(|_| drain)
         };
-        self.database.write(announce).await
+        self.database.transact(Access::Rows, announce).await
     }
 
     async fn request_drain(&self, worker: &WorkerId) -> Result<bool> {
-        let live = (worker.to_string(), now_ms());
-        Ok(self
-            .database
-            .write(|sql| sql.run("UPDATE workers SET drain = 1 WHERE id = ? AND expires_at > ?", live))
-            .await?
-            == 1)
+        let (id, flag) = (worker.to_string(), "UPDATE workers SET drain = 1 WHERE id = ? AND expires_at > ?");
+        Ok(self.database.transact(Access::Rows, move |sql| sql.run(flag, params![id, sql.now_ms()])).await? == 1)
     }
 
     async fn workers(&self) -> Result<Vec<LiveWorker>> {
         let live = "SELECT worker FROM workers WHERE expires_at > ?";
-        let stored = self.database.read(|sql| sql.texts(live, [now_ms()])).await?;
+        let stored = self.database.read(|sql| sql.texts(live, params![sql.now_ms()])).await?;
         stored.iter().map(|stored| read("a worker's announcement", stored)).collect()
     }
 
@@ -210,11 +219,13 @@ impl Store for SqliteStore {
             [usage.calls, usage.input_tokens, usage.output_tokens, usage.micro_usd].map(|n| n as i64);
         let charge = move |sql: &Sql<'_>| {
             sql.run(
-                "REPLACE INTO charges VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO charges VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+                 ON CONFLICT (account, call) DO UPDATE SET calls = ?3, input_tokens = ?4, output_tokens = ?5, micro_usd = ?6",
                 params![account, call, calls, input, output, cost],
             )?;
-            let total = "SELECT SUM(calls), SUM(input_tokens), SUM(output_tokens), SUM(micro_usd) FROM charges WHERE account = ?";
-            sql.one::<(i64, i64, i64, i64)>(total, [account])
+            let total = "SELECT CAST(SUM(calls) AS BIGINT), CAST(SUM(input_tokens) AS BIGINT), CAST(SUM(output_tokens) AS BIGINT),
+                                CAST(SUM(micro_usd) AS BIGINT) FROM charges WHERE account = ?";
+            sql.one::<(i64, i64, i64, i64)>(total, params![account])
         };
         let totals: [i64; 4] = self.database.write(charge).await?.unwrap_or_default().into();
         let [calls, input_tokens, output_tokens, micro_usd] = totals.map(i64::unsigned_abs);
@@ -222,21 +233,7 @@ impl Store for SqliteStore {
     }
 
     fn changes(&self) -> watch::Receiver<()> {
-        let (sender, receiver) = watch::channel(());
-        let (database, mut own) = (self.database.clone(), self.own_changes.subscribe());
-        tokio::spawn(async move {
-            let mut seen = None;
-            while !sender.is_closed() {
-                let count = database.read(|sql| sql.one::<(i64,)>("SELECT count FROM changes", [])).await.ok();
-                if std::mem::replace(&mut seen, count) != count {
-                    sender.send_replace(());
-                }
-                if let Ok(Err(_store_dropped)) = tokio::time::timeout(POLL, own.changed()).await {
-                    break;
-                }
-            }
-        });
-        receiver
+        self.database.changes(self.own_changes.subscribe())
     }
 
     async fn warnings(&self) -> Result<Vec<String>> {

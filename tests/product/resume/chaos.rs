@@ -1,11 +1,11 @@
-//! Journeys on three worker processes, while a seeded run of faults hits the workers, their browsers and Redis.
+//! Journeys on three worker processes, while a seeded run of faults hits the workers, their browsers and the store.
 
 use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 use serde_json::json;
 use troupe::store::patiently;
-use troupe_fixture::{TestStore, customers, journey};
+use troupe_fixture::{PostgresServer, TestStore, customers, journey};
 use troupe_protocol::{BatchId, TestResult, Verdict};
 
 use super::stage::{Stage, signal, verdicts};
@@ -18,7 +18,7 @@ enum Fault {
     KillWorker,
     FreezeWorker,
     KillBrowser,
-    RestartRedis,
+    RestartStore,
 }
 
 #[derive(Debug)]
@@ -50,6 +50,11 @@ impl Worker {
     }
 }
 
+/// A server that no other test shares, since it is restarted.
+pub fn own_postgres() -> TestStore {
+    TestStore::Postgres(PostgresServer::start(&[]).into(), "chaos".to_owned())
+}
+
 fn finished(stage: &Stage, batch: &BatchId) -> usize {
     let attempts = stage.runtime.block_on(patiently(|| stage.store.attempts(batch, 0))).unwrap();
     attempts.iter().filter(|attempt| attempt.last).count()
@@ -57,15 +62,15 @@ fn finished(stage: &Stage, batch: &BatchId) -> usize {
 
 /// Panics unless every test has one verdict, none failed, no attempt doubled a write and no process is left.
 /// The seed fixes the faults and their order; where in a test each lands is up to the machine.
-pub fn run(tests: usize, faults: usize, seed: u64) -> Tally {
-    let (mut stage, mut random) = (Stage::on(TestStore::redis()), fastrand::Rng::with_seed(seed));
+pub fn run(store: TestStore, tests: usize, faults: usize, seed: u64) -> Tally {
+    let (mut stage, mut random) = (Stage::on(store), fastrand::Rng::with_seed(seed));
     let journeys = customers(tests).iter().map(|name| json!({"name": name, "steps": journey(name)})).collect();
     let batch = stage.submit_with(journeys, "10s");
     let mut workers = [(); 3].map(|()| {
         let project = Project::with_store(stage.server.url());
         Worker { process: Worker::spawn(&project), project, frozen_at: None }
     });
-    let kinds = [Fault::KillWorker, Fault::FreezeWorker, Fault::KillBrowser, Fault::RestartRedis];
+    let kinds = [Fault::KillWorker, Fault::FreezeWorker, Fault::KillBrowser, Fault::RestartStore];
     let mut plan: Vec<Fault> = kinds.into_iter().cycle().take(faults).collect();
     random.shuffle(&mut plan);
 
@@ -90,8 +95,9 @@ pub fn run(tests: usize, faults: usize, seed: u64) -> Tally {
                 worker.frozen_at = Some(Instant::now());
             }
             (Fault::KillBrowser, _) => worker.project.kill_browsers(),
-            (Fault::RestartRedis, TestStore::Redis(redis)) => redis.restart(),
-            (Fault::RestartRedis, _) => unreachable!("the store is Redis"),
+            (Fault::RestartStore, TestStore::Redis(redis)) => redis.restart(),
+            (Fault::RestartStore, TestStore::Postgres(postgres, _)) => postgres.restart(),
+            (Fault::RestartStore, TestStore::Sqlite(_)) => unreachable!("the store is a server"),
         }
     }
     wait_until("every worker is awake", || {

@@ -5,6 +5,7 @@ mod by_hand;
 mod chaos;
 mod credentials;
 mod every_write;
+mod failover;
 mod fold;
 mod formats;
 mod gate;

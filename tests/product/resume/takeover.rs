@@ -109,7 +109,19 @@ fn redis_going_away_in_mid_batch_is_waited_out() {
 
 #[test]
 fn a_short_run_of_chaos_loses_no_verdict_and_doubles_no_write() {
-    let tally = super::chaos::run(30, 8, 1);
+    let tally = super::chaos::run(troupe_fixture::TestStore::redis(), 30, 8, 1);
     assert_eq!(tally.passed + tally.errors.len(), 30);
     assert!(tally.resumed_in_place + tally.restarted > 0, "the faults hit something: {tally:?}");
+}
+
+#[test]
+fn a_short_run_of_chaos_on_postgres_does_the_same() {
+    let tally = super::chaos::run(super::chaos::own_postgres(), 15, 4, 1);
+    assert_eq!(tally.passed + tally.errors.len(), 15);
+    assert!(tally.resumed_in_place + tally.restarted > 0, "the faults hit something: {tally:?}");
+}
+
+#[test]
+fn a_sentinels_failover_loses_no_verdict() {
+    assert_eq!(super::failover::run(9).summary.passed, 9);
 }

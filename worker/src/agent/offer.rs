@@ -80,10 +80,7 @@ impl Situation<'_> {
         let step = self.step.message.text.to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| step.contains(word));
         let shows = |mark: &str| self.outline.iter().any(|part| part.contains(mark));
-        let happened = |what: &str| {
-            let observations = self.step.acts().filter_map(|act| act.observation.as_ref());
-            observations.flat_map(|seen| &seen.history).any(|line| line.starts_with(what))
-        };
+        let happened = |what: &str| self.step.acts().any(|act| act.history_has(what));
         match name {
             READ_MORE => self.outline.len() > 1,
             "right_click" => says(&["right-click", "right click", "context menu"]),

@@ -91,6 +91,9 @@ impl Conversation {
     }
 
     async fn changed_files(&self) -> Result<BTreeMap<String, Option<BlobId>>, WorkspaceError> {
+        if self.files_lost {
+            return Ok(BTreeMap::new());
+        }
         let known = self.journal.state().files.clone();
         let conceal = |bytes| {
             String::from_utf8(bytes)

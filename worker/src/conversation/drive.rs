@@ -32,6 +32,10 @@ impl Conversation {
             let is_input = match &next {
                 Next::Rest => return Ok(()),
                 Next::Begin(_) | Next::Prepare(_) | Next::Perform(_) | Next::Ask if limit == 0 => return Ok(()),
+                _ if self.files_lost => {
+                    Box::pin(self.reconnect()).await?;
+                    continue;
+                }
                 Next::Perform(act) => {
                     limit -= 1;
                     browser_action(&act.action).is_none_or(|action| action.acts())
@@ -44,6 +48,7 @@ impl Conversation {
                     tokio::time::sleep(HAND_OVER_GRACE).await;
                 }
             };
+            let mind_link = self.stop_clock_in_stalls();
             let outcome = tokio::select! {
                 biased;
                 outcome = Box::pin(self.carry_out(next)) => outcome,
@@ -51,12 +56,14 @@ impl Conversation {
                     self.interrupted = self.journal.state().pending_act().map(|act| act.seq);
                     Ok(())
                 }
+                () = mind_link => Ok(()),
             };
             match outcome {
                 Ok(()) => {}
+                Err(Halt::Step(_) | Halt::Crashed) if self.is_cut_off().await => self.survive_lost_link(),
                 Err(Halt::Step(ended)) => self.journal.end_step(*ended, self.happenings()),
                 // Another worker may have one. If only a second browser will not start, this one would claim it again.
-                Err(Halt::NoBrowser(_)) if self.keeper.is_none() && self.host.browsers.start().await.is_err() => {
+                Err(Halt::NoBrowser(_)) if self.keeper.is_none() && self.host.get_ready(true).await.is_err() => {
                     return Ok(());
                 }
                 Err(Halt::NoBrowser(error)) => {

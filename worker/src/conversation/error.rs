@@ -67,7 +67,9 @@ impl From<BrowserError> for Halt {
     fn from(error: BrowserError) -> Self {
         match error {
             BrowserError::Crashed => Self::Crashed,
-            BrowserError::NotFound | BrowserError::Launch { .. } => Self::NoBrowser(error),
+            BrowserError::NotFound | BrowserError::Launch { .. } | BrowserError::Unreachable { .. } => {
+                Self::NoBrowser(error)
+            }
             other => Self::error(other),
         }
     }

@@ -37,6 +37,7 @@ impl Conversation {
         let verify = BrowserAction::Verify(check.clone());
         let observation = match check {
             Check::Download { name, text } => {
+                session.require_files()?;
                 session.accept_open_dialog().await?;
                 let mut history = Vec::new();
                 let outcome = self.await_download(name, text, timeout, &mut history).await;

@@ -27,6 +27,8 @@ pub struct Conversation {
     pub(super) page: Page,
     /// The action that an earlier holder or browser may have begun.
     pub(super) interrupted: Option<u64>,
+    /// The workspace has lost the thread's files with its link, and that they are gone must not be logged.
+    pub(super) files_lost: bool,
     pub(super) keeper: Option<Keeper>,
 }
 
@@ -66,12 +68,7 @@ impl Conversation {
     /// Adds a step, direct or open-ended, to be taken by the next [`Conversation::run`] after those sent before it.
     pub async fn send_message(&mut self, text: &str) -> Result<(), ConversationError> {
         let text = self.host.secrets.scrub_authored(text);
-        let problems = {
-            let state = self.journal.state();
-            let planned = state.test().into_iter().flat_map(|test| &test.steps).map(|step| step.text.as_str());
-            let earlier = planned.chain(state.open_steps().iter().map(|step| step.message.text.as_str()));
-            placeholders(&text, &crate::steps::vars_after(&state.vars(), earlier)).err()
-        };
+        let problems = placeholders(&text, &crate::steps::vars_for_message(&self.journal.state())).err();
         if let Some(problem) = problems.into_iter().flatten().next() {
             return Err(ConversationError::BadInput(format!("{text:?}: {problem}")));
         } else if text.trim().is_empty() {

@@ -113,12 +113,18 @@ impl Journal {
     pub(crate) async fn flush(&self) -> Result<(), StoreError> {
         let send = async {
             let _turn = self.sending.lock().await;
-            let (seq, events, blobs) = {
+            let (seq, events, blobs, has_write) = {
                 let log = self.log.lock();
-                (log.stored, log.events[log.stored..].iter().map(encode).collect::<Vec<_>>(), log.unsent_blobs.clone())
+                let unsent = &log.events[log.stored..];
+                let has_write = unsent.iter().any(|event| matches!(event.body, EventBody::Write(_)));
+                (log.stored as u64, unsent.iter().map(encode).collect::<Vec<_>>(), log.unsent_blobs.clone(), has_write)
             };
             if !events.is_empty() {
-                patiently(|| self.store.append(&self.lease, seq as u64, &events, &blobs)).await?;
+                let append = || match has_write {
+                    true => self.store.append_durably(&self.lease, seq, &events, &blobs),
+                    false => self.store.append(&self.lease, seq, &events, &blobs),
+                };
+                patiently(append).await?;
                 let mut log = self.log.lock();
                 log.stored += events.len();
                 log.unsent_blobs.drain(..blobs.len());

@@ -8,6 +8,7 @@ mod finish;
 mod handle;
 mod journal;
 mod lease;
+mod link;
 mod opening;
 mod page;
 mod perform;

@@ -156,7 +156,18 @@ impl Conversation {
     ) -> Self {
         let journal = Arc::new(Journal::new(host, claim.lease, control.clock.clone(), events));
         let (host, page) = (host.clone(), Page::default());
-        Self { host, agent, workspace, journal, control, job: claim.job, page, interrupted: None, keeper: None }
+        Self {
+            host,
+            agent,
+            workspace,
+            journal,
+            control,
+            job: claim.job,
+            page,
+            interrupted: None,
+            files_lost: false,
+            keeper: None,
+        }
     }
 
     fn keep_lease(&mut self) {
@@ -184,9 +195,9 @@ impl Conversation {
                 return Ok(());
             }
             self.inherit(&job).await?;
-            return self.restore_files().await;
+            return self.control.clock.paused(self.restore_files()).await;
         }
-        self.restore_files().await?;
+        self.control.clock.paused(self.restore_files()).await?;
         let (agent, settings) = {
             let state = self.journal.state();
             (
@@ -236,7 +247,9 @@ impl Conversation {
         let left = state.files.iter().filter(|(path, id)| job.unit.files.get(*path) != Some(id));
         for (path, id) in anchor.chain(left.map(|(path, id)| (Some(path), id))) {
             let bytes = self.control.clock.paused(patiently(|| store.blob(&thread_id, id))).await?;
-            let blob = self.journal.attach(bytes.unwrap_or_default());
+            let blob = self.journal.attach(bytes.ok_or_else(|| {
+                ConversationError::BadInput("what the suite's setup left is missing from the store".to_owned())
+            })?);
             match path {
                 Some(path) => drop(checkpoint.files.insert(path.clone(), Some(blob))),
                 None => checkpoint.anchor = Some(Anchor { state: blob, covers: 0 }),

@@ -60,11 +60,22 @@ impl Conversation {
             typing_rule: self.host.typing_rule(),
             settings,
             base_url,
-            folder: self.workspace.place().to_owned(),
+            folder: self.workspace.place(),
             largest_download: MAX_FILE_BYTES,
         };
         // Starting a browser is no part of a test's time.
-        let session = Arc::new(self.control.clock.paused(self.host.browsers.session(options)).await?);
+        let open = async {
+            match self.workspace.as_remote() {
+                Some(remote) => self
+                    .host
+                    .browsers
+                    .session_over(&remote.link(), options)
+                    .await
+                    .inspect_err(|_| remote.doubt_server()),
+                None => self.host.browsers.session(options).await,
+            }
+        };
+        let session = Arc::new(self.control.clock.paused(open).await?);
         match Box::pin(self.rebuild(&session, leaving)).await {
             // Teardown steps can still use it.
             Err(Halt::Step(ended)) => {

@@ -48,6 +48,9 @@ impl Conversation {
             (LOOK, _) => self.session(false).await.map(|_| Observation::succeeded("Look at the page"))?,
             (tool, _) => self.use_tool(tool, act).await?,
         };
+        if !observation.success && self.is_cut_off().await {
+            return Err(Halt::Crashed);
+        }
         observation.action = act.seq;
         observation.history.extend(self.collect_downloads().await);
         let wanted = match self.journal.state().settings.screenshots {
@@ -76,7 +79,9 @@ impl Conversation {
         match browser_action(&act.action) {
             Some(action) => {
                 let wrote = restore.open_writes.iter().any(|(_, owner, _)| *owner == Some(act.seq));
-                wrote || (restore.websocket && action.acts() && !action.navigates())
+                // A browser that we only attach to lets a paused write go when the socket drops, perhaps before we hear of it.
+                let unseen = restore.websocket || self.host.browsers.is_attached();
+                wrote || (unseen && action.acts() && !action.navigates())
             }
             None => {
                 !is_runners(&act.action.tool)
@@ -88,6 +93,9 @@ impl Conversation {
     async fn act_on_page(&mut self, act: &Act, action: &BrowserAction) -> Result<Observation, Halt> {
         let filled = self.fill(action)?;
         let session = self.session(matches!(action, BrowserAction::GoTo { .. })).await?;
+        if matches!(filled, BrowserAction::Upload { .. }) {
+            session.require_files()?;
+        }
         if let BrowserAction::Verify(check) = &filled {
             return self.check_page(&session, check, self.step_timeout()).await;
         } else if let BrowserAction::Remember { name, source, pattern } = &filled {

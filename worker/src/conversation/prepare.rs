@@ -39,16 +39,16 @@ impl Scope {
         let opens = |action: BrowserAction| action.acts() && !action.navigates();
         let latest =
             step.acts().rev().find(|act| act.succeeded() && !act.action.optional && !is_runners(&act.action.tool));
-        let stayed = |act: &&troupe_protocol::Act| {
-            act.observation.iter().flat_map(|seen| &seen.history).all(|line| !line.starts_with("loaded "))
-        };
         Some(Self {
             step: step.message.text.clone(),
             wording: wording(state, step),
             secrets: placeholders(&step.message.text, &vars).unwrap_or_default(),
             base_url: state.settings.base_url.clone(),
             recorded: recording_of(state, step).map(|recorded| Finish { checks: recorded.checks.clone() }),
-            has_acted: latest.filter(stayed).and_then(|act| browser_action(&act.action)).is_some_and(opens),
+            has_acted: latest
+                .filter(|act| !act.history_has("loaded "))
+                .and_then(|act| browser_action(&act.action))
+                .is_some_and(opens),
             expect: is_expectation(state, step),
             vars,
         })

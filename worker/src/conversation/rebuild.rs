@@ -13,10 +13,6 @@ use crate::agent::next::{browser_action, holds_dialogs};
 const QUIET: Duration = Duration::from_millis(250);
 const LONGEST_QUIET: Duration = Duration::from_secs(10);
 
-fn history_has(act: &Act, start: &str) -> bool {
-    act.observation.iter().flat_map(|seen| &seen.history).any(|line| line.starts_with(start))
-}
-
 /// The actions since the anchor that changed the page and sent no write.
 fn local_actions(state: &ThreadState) -> Vec<(&Act, BrowserAction)> {
     let restore = &state.restore;
@@ -36,7 +32,7 @@ fn quiet_span(state: &ThreadState, first_input: Option<&Act>) -> Duration {
 /// How long after it was opened the page last sent a write by itself, as on a timer. Loading it again will do the same.
 fn own_write_delay(state: &ThreadState, events: &[Event]) -> Duration {
     let acts = |act: &&Act| browser_action(&act.action).is_some_and(|action| action.acts());
-    let Some(opener) = state.acts().rev().skip_while(|act| !history_has(act, "loaded ")).find(acts) else {
+    let Some(opener) = state.acts().rev().skip_while(|act| !act.history_has("loaded ")).find(acts) else {
         return Duration::ZERO;
     };
     let is_observation = |event: &&Event| matches!(event.body, EventBody::Observation(_));
@@ -108,7 +104,7 @@ impl Conversation {
             }
         }
         // The dialog that the last input left open may have been answered since, with a write that must not go again.
-        let accepts = |act: &Act| history_has(act, "accepted ");
+        let accepts = |act: &Act| act.history_has("accepted ");
         let answered = local.last().is_some_and(|(last, _)| state.acts().any(|act| act.seq > last.seq && accepts(act)));
         if answered || !state.restore.open_writes.is_empty() {
             session.accept_open_dialog().await?;

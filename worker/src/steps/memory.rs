@@ -53,6 +53,12 @@ pub fn vars_after<'a>(
     known
 }
 
+/// Those that a message which is sent to the thread now can use.
+pub fn vars_for_message(state: &troupe_protocol::ThreadState) -> BTreeMap<String, String> {
+    let planned = state.test().into_iter().flat_map(|test| &test.steps).map(|step| step.text.as_str());
+    vars_after(&state.vars(), planned.chain(state.open_steps().iter().map(|step| step.message.text.as_str())))
+}
+
 /// What is wrong with a direct step's regular expression. One with a placeholder is judged only when it is used.
 pub fn pattern_problem(text: &str) -> Option<String> {
     let mut action = Some(text).filter(|text| text.contains("atch") && !text.contains("${")).and_then(parse_step)?;

@@ -6,6 +6,7 @@ mod tests;
 use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -19,7 +20,8 @@ use crate::Workspace;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const TRIAL_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Runs `sh -c` in the workspace, with none of the worker's environment variables.
+/// Runs `sh -c` in the workspace, with none of the worker's environment variables. In a remote workspace, it is the
+/// server that decides whether there is a sandbox.
 #[derive(Clone, Debug)]
 pub struct Terminal {
     sandbox: Option<Bubblewrap>,
@@ -30,7 +32,7 @@ pub struct Terminal {
 struct Bubblewrap {
     program: PathBuf,
     /// Where it is, once it has run a command.
-    proven: OnceCell<PathBuf>,
+    proven: Arc<OnceCell<PathBuf>>,
 }
 
 impl Terminal {
@@ -52,7 +54,7 @@ impl Terminal {
     }
 
     fn under(program: impl Into<PathBuf>) -> Self {
-        Self { sandbox: Some(Bubblewrap { program: program.into(), proven: OnceCell::new() }), ..Self::unsandboxed() }
+        Self { sandbox: Some(Bubblewrap { program: program.into(), proven: Arc::default() }), ..Self::unsandboxed() }
     }
 }
 
@@ -99,6 +101,9 @@ impl Tool for Terminal {
     async fn run(&self, input: &Value, workspace: &Workspace) -> Result<String, ToolError> {
         let script = input["command"].as_str().filter(|script| !script.trim().is_empty());
         let script = script.ok_or_else(|| ToolError::ToModel("give \"command\" as a string".to_owned()))?;
+        if let Some(remote) = workspace.as_remote() {
+            return remote.run(script, self.timeout).await.map_err(|error| ToolError::Fatal(error.to_string()))?;
+        }
         let root = workspace.root();
         let command = match &self.sandbox {
             Some(bubblewrap) => sandbox::confined(bubblewrap.prove(root).await?, script, root),

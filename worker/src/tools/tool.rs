@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::Workspace;
 
-#[derive(Debug, thiserror::Error, PartialEq, Eq)]
+#[derive(Debug, thiserror::Error, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ToolError {
     /// The model is told, and may try something else.
     #[error("{0}")]

@@ -42,9 +42,6 @@ impl Folder {
 
     pub fn write(&self, path: &str, bytes: &[u8]) -> Result<(), WorkspaceError> {
         let plain_path = names(path)?.join("/");
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(WorkspaceError::FileTooLarge(path.to_owned()));
-        }
         let mut sizes = self.sizes()?;
         sizes.insert(plain_path, bytes.len() as u64);
         if sizes.len() > MAX_FILES {

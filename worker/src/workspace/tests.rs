@@ -1,36 +1,104 @@
-//! A workspace keeps to its folder and its limits.
+//! A workspace keeps to its folder and its limits, on this machine and on another.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
+use std::time::Duration;
 
 use super::WorkspaceError::*;
 use tempfile::TempDir;
 
 use super::*;
+use crate::tools::{Terminal, Tool, ToolError};
 
-/// A workspace, and beside it the file `outside/private`.
-fn with_neighbour() -> (TempDir, Workspace) {
-    let parent = tempfile::tempdir().unwrap();
-    fs::create_dir(parent.path().join("outside")).unwrap();
-    fs::write(parent.path().join("outside/private"), "untouched").unwrap();
-    let workspace = Workspace::at(parent.path().join("inside")).unwrap();
-    (parent, workspace)
+macro_rules! conformance {
+    ($($test:ident),* $(,)?) => {
+        conformance!(@on local $($test)*);
+        conformance!(@on remote $($test)*);
+    };
+    (@on $kind:ident $($test:ident)*) => {
+        mod $kind {$(
+            #[tokio::test]
+            async fn $test() {
+                super::$test(super::$kind().await).await;
+            }
+        )*}
+    };
 }
 
-fn assert_neighbour_untouched(parent: &TempDir) {
-    assert_eq!(fs::read_to_string(parent.path().join("outside/private")).unwrap(), "untouched");
-    assert_eq!(fs::read_dir(parent.path().join("outside")).unwrap().count(), 1);
-    assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 2);
+conformance!(
+    files_are_written_listed_read_and_removed,
+    parent_and_absolute_paths_are_refused,
+    links_are_never_followed,
+    a_fifo_blocks_nothing,
+    sizes_over_the_limits_are_an_error,
+    too_many_files_or_folders_are_an_error,
+    changes_are_exactly_what_differs_after_encoding,
+    commands_see_the_files_and_keep_to_their_time,
+    the_folder_goes_with_the_last_clone,
+);
+
+async fn local() -> Workspace {
+    Workspace::temporary().unwrap()
+}
+
+/// It is served on this machine, so that a test can put into its folder what no method would.
+async fn remote() -> Workspace {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let server = RemoteWorkspace::new(&format!("http://{}", listener.local_addr().unwrap()), "token").unwrap();
+    tokio::spawn(async {
+        WorkspaceServer::new("token", Default::default(), Terminal::sandboxed()).serve(listener).await
+    });
+    let workspace = server.open().await.unwrap();
+    assert!(workspace.list().await.unwrap().is_empty());
+    workspace
+}
+
+/// A folder beside the workspace, and the relative path to it.
+fn neighbour() -> (TempDir, String) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("private"), "untouched").unwrap();
+    let path = format!("../{}", folder.path().file_name().unwrap().display());
+    (folder, path)
+}
+
+fn assert_neighbour_untouched(folder: &TempDir) {
+    assert_eq!(fs::read_to_string(folder.path().join("private")).unwrap(), "untouched");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+async fn commands_see_the_files_and_keep_to_their_time(workspace: Workspace) {
+    workspace.write("in", b"abc").await.unwrap();
+    let copy = serde_json::json!({"command": "tr a-z A-Z <in | tee out; exit 4"});
+    assert_eq!(Terminal::sandboxed().run(&copy, &workspace).await.unwrap(), "Exit status 4.\nABC");
+    assert_eq!(workspace.read("out").await.unwrap(), b"ABC");
+    let (hasty, sleep) =
+        (Terminal::sandboxed().timeout(Duration::from_millis(50)), serde_json::json!({"command": "sleep 60"}));
+    assert!(
+        matches!(hasty.run(&sleep, &workspace).await, Err(ToolError::ToModel(why)) if why.starts_with("Timed out"))
+    );
+}
+
+async fn the_folder_goes_with_the_last_clone(workspace: Workspace) {
+    let (place, clone) = (workspace.place(), workspace.clone());
+    drop(workspace);
+    clone.write("a", b"").await.unwrap();
+    assert!(place.join("a").exists());
+    drop(clone);
+    let gone = async {
+        while place.exists() {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(10), gone).await.unwrap();
 }
 
 fn sparse_file(workspace: &Workspace, name: &str, size: u64) {
-    File::create(workspace.root().join(name)).unwrap().set_len(size).unwrap();
+    File::create(workspace.place().join(name)).unwrap().set_len(size).unwrap();
 }
 
-#[tokio::test]
-async fn files_are_written_listed_read_and_removed() {
-    let workspace = Workspace::temporary().unwrap();
+async fn files_are_written_listed_read_and_removed(workspace: Workspace) {
     workspace.write("b/c/é.txt", b"a long first version").await.unwrap();
     workspace.write("./b//c/é.txt", b"short").await.unwrap();
     workspace.write("a", b"").await.unwrap();
@@ -57,11 +125,10 @@ async fn only_a_temporary_folder_is_removed_on_drop() {
     assert!(!root.exists());
 }
 
-#[tokio::test]
-async fn parent_and_absolute_paths_are_refused() {
-    let (parent, workspace) = with_neighbour();
-    let absolute = parent.path().join("outside/private");
-    for path in ["../outside/private", "a/../../outside/private", absolute.to_str().unwrap()] {
+async fn parent_and_absolute_paths_are_refused(workspace: Workspace) {
+    let (parent, outside) = neighbour();
+    let absolute = parent.path().join("private");
+    for path in [&format!("{outside}/private"), &format!("a/../{outside}/private"), absolute.to_str().unwrap()] {
         assert!(matches!(workspace.read(path).await, Err(Outside(_))), "{path}");
         assert!(matches!(workspace.write(path, b"x").await, Err(Outside(_))), "{path}");
         assert!(matches!(workspace.remove(path).await, Err(Outside(_))), "{path}");
@@ -69,11 +136,10 @@ async fn parent_and_absolute_paths_are_refused() {
     assert_neighbour_untouched(&parent);
 }
 
-#[tokio::test]
-async fn links_are_never_followed() {
-    let (parent, workspace) = with_neighbour();
-    for (link, target) in [("folder", "../outside"), ("file", "../outside/private"), ("dangling", "../outside/new")] {
-        symlink(target, workspace.root().join(link)).unwrap();
+async fn links_are_never_followed(workspace: Workspace) {
+    let (parent, outside) = neighbour();
+    for (link, target) in [("folder", ""), ("file", "/private"), ("dangling", "/new")] {
+        symlink(format!("{outside}{target}"), workspace.place().join(link)).unwrap();
     }
     for path in ["folder/private", "folder/new/file", "file", "dangling"] {
         assert!(matches!(workspace.read(path).await, Err(Link(_))), "{path}");
@@ -85,10 +151,8 @@ async fn links_are_never_followed() {
     assert_neighbour_untouched(&parent);
 }
 
-#[tokio::test]
-async fn a_fifo_blocks_nothing() {
-    let workspace = Workspace::temporary().unwrap();
-    assert!(Command::new("mkfifo").arg(workspace.root().join("pipe")).status().unwrap().success());
+async fn a_fifo_blocks_nothing(workspace: Workspace) {
+    assert!(Command::new("mkfifo").arg(workspace.place().join("pipe")).status().unwrap().success());
     for path in ["pipe", "pipe/below"] {
         assert!(matches!(workspace.read(path).await, Err(NotAFile(_))), "{path}");
         assert!(matches!(workspace.write(path, b"x").await, Err(NotAFile(_))), "{path}");
@@ -96,9 +160,7 @@ async fn a_fifo_blocks_nothing() {
     assert_eq!(workspace.changes(&BTreeMap::new(), |bytes| bytes).await.unwrap(), []);
 }
 
-#[tokio::test]
-async fn sizes_over_the_limits_are_an_error() {
-    let workspace = Workspace::temporary().unwrap();
+async fn sizes_over_the_limits_are_an_error(workspace: Workspace) {
     let too_large = vec![0; MAX_FILE_BYTES as usize + 1];
     assert!(matches!(workspace.write("big", &too_large).await, Err(FileTooLarge(_))));
     sparse_file(&workspace, "a", MAX_FILE_BYTES + 1);
@@ -115,9 +177,7 @@ async fn sizes_over_the_limits_are_an_error() {
     workspace.write("./a", b"smaller").await.unwrap();
 }
 
-#[tokio::test]
-async fn too_many_files_or_folders_are_an_error() {
-    let workspace = Workspace::temporary().unwrap();
+async fn too_many_files_or_folders_are_an_error(workspace: Workspace) {
     let deepest = ["d"; MAX_DEPTH].join("/");
     workspace.write(&deepest, b"").await.unwrap();
     assert!(matches!(workspace.write(&format!("d/{deepest}"), b"").await, Err(TooDeep(_))));
@@ -130,10 +190,8 @@ async fn too_many_files_or_folders_are_an_error() {
     assert!(matches!(workspace.list().await, Err(TooManyFiles)));
 }
 
-#[tokio::test]
-async fn changes_are_exactly_what_differs_after_encoding() {
+async fn changes_are_exactly_what_differs_after_encoding(workspace: Workspace) {
     let mut random = fastrand::Rng::with_seed(1);
-    let workspace = Workspace::temporary().unwrap();
     let mut files: BTreeMap<String, Vec<u8>> = BTreeMap::new();
     for _ in 0..50 {
         let before = files.clone();

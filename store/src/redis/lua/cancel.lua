@@ -1,4 +1,5 @@
 -- ARGV: batch
+even_if_full()
 local status = prefix .. 'status:' .. ARGV[1]
 if redis.call('EXISTS', status) == 0 or redis.call('HSETNX', status, 'cancel', 1) == 0 then return 0 end
 for _, thread in ipairs(redis.call('ZRANGE', prefix .. 'leases', 0, -1)) do

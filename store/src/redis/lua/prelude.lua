@@ -19,6 +19,7 @@
 --   parked:ID:N  list    threads that wait at gate N
 --   workers      hash    live workers; workers:expiry has the same by expiry, workers:drain those asked to drain
 --   account:ID   hash    totals of model use, and each call's share
+--   replicated   string  a count, raised to have something to wait for
 --   changes      stream  one entry, read to wake up
 --
 -- Where a script runs for every test, it passes numbers as strings: Redis is slow to format Lua's.
@@ -31,6 +32,11 @@ local function now()
     millis = time[1] * 1000 + math.floor(time[2] / 1000)
   end
   return millis
+end
+
+-- A full Redis lets a script go on that has begun by removing something, even if that was not there.
+local function even_if_full()
+  redis.call('DEL', prefix .. 'nothing')
 end
 
 local function thread_key(thread)

@@ -1,4 +1,5 @@
 -- ARGV: ttl, (thread, token)...  Returns for each: 0 lost, 1 renewed, 2 renewed and asked to stop.
+even_if_full()
 local expiry, renewals = now() + ARGV[1], {}
 for i = 2, #ARGV, 2 do
   local renewal = 0

@@ -2,6 +2,7 @@
 local workers, expiry, drain = prefix .. 'workers', prefix .. 'workers:expiry', prefix .. 'workers:drain'
 local call, worker = ARGV[1], ARGV[2]
 if call == 'announce' then
+  even_if_full()
   redis.call('HSET', workers, worker, ARGV[3])
   redis.call('ZADD', expiry, now() + ARGV[4], worker)
 end

@@ -56,6 +56,6 @@ CREATE TABLE charges (
   PRIMARY KEY (account, call)
 ) WITHOUT ROWID;
 
--- Other processes poll this to hear of new work.
+-- On SQLite, other processes poll this to hear of new work.
 CREATE TABLE changes (count INTEGER NOT NULL);
 INSERT INTO changes VALUES (0);

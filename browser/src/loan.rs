@@ -1,0 +1,162 @@
+//! Lending a context of this machine's browser to one `Link`.
+//!
+//! The link carries DevTools messages, and calls of our own in the same form. The context's tunnel is here, so pages
+//! reach what this machine reaches; and it is cut before the context closes, so a lost link lets no paused write go.
+
+use std::sync::{Arc, Weak};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use futures::future::BoxFuture;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+
+use crate::chromium::Chromium;
+use crate::devtools::CRASHED;
+use crate::lot::Lot;
+use crate::router::Audience;
+use crate::tunnel::{LastFailure, Way};
+use crate::{BrowserError, Browsers};
+
+pub(crate) const PING: &str = "Troupe.ping";
+pub(crate) const START: &str = "Troupe.startBrowser";
+pub(crate) const OPEN: &str = "Troupe.openContext";
+pub(crate) const CLOSE: &str = "Troupe.closeContext";
+pub(crate) const KILL: &str = "Troupe.killBrowser";
+pub(crate) const TAKE_DOWNLOAD: &str = "Troupe.takeDownload";
+/// Starts the error of a lender whose browser will not start.
+pub(crate) const NO_BROWSER: &str = "Troupe.noBrowser: ";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Wanted {
+    pub(crate) way: Way,
+    pub(crate) alone: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Opened {
+    pub(crate) context: String,
+    pub(crate) user_agent: String,
+}
+
+/// One context at a time, which closes when this is dropped.
+pub struct Loan {
+    browsers: Browsers,
+    outgoing: mpsc::UnboundedSender<String>,
+    lent: Arc<Lent>,
+}
+
+type Lent = Mutex<Option<(Arc<Chromium>, Arc<Lot>)>>;
+type Answer = BoxFuture<'static, Result<Value, String>>;
+
+struct Relay {
+    context: String,
+    outgoing: mpsc::UnboundedSender<String>,
+    last_failure: LastFailure,
+}
+
+impl Loan {
+    /// The context's events go to `outgoing`.
+    pub fn new(browsers: Browsers, outgoing: mpsc::UnboundedSender<String>) -> Self {
+        Self { browsers, outgoing, lent: Arc::default() }
+    }
+
+    /// A call to the browser is sent at once, so that calls keep their order.
+    pub fn call(&self, session: &str, method: &str, params: Value) -> Answer {
+        let (browsers, lent) = (self.browsers.clone(), self.lent.lock().clone());
+        let done = |answer| Box::pin(std::future::ready(answer)) as Answer;
+        match (method, lent) {
+            (PING, _) => done(Ok(json!({}))),
+            (START, _) => Box::pin(async move { browsers.start().await.map(Value::from).map_err(told) }),
+            (OPEN, _) => Box::pin(open(browsers, params, self.outgoing.clone(), Arc::downgrade(&self.lent))),
+            (CLOSE, _) => {
+                self.lent.lock().take_if(|(_, lot)| params["context"] == lot.context);
+                done(Ok(json!({})))
+            }
+            (_, None) => done(Err(CRASHED.to_owned())),
+            (KILL, Some((chromium, _))) => {
+                chromium.kill();
+                done(Ok(json!({})))
+            }
+            (TAKE_DOWNLOAD, Some((_, lot))) => Box::pin(async move {
+                lot.take_download(params["id"].as_str().unwrap_or_default())
+                    .await
+                    .map(|bytes| BASE64_STANDARD.encode(bytes).into())
+            }),
+            (_, Some((chromium, lot))) => {
+                let (answer, last_failure) =
+                    (chromium.devtools.call_named(session, method, params), lot.last_failure());
+                Box::pin(async move { answer.await.map(|answer| explained(answer, &last_failure)) })
+            }
+        }
+    }
+}
+
+async fn open(
+    browsers: Browsers,
+    wanted: Value,
+    outgoing: mpsc::UnboundedSender<String>,
+    lent: Weak<Lent>,
+) -> Result<Value, String> {
+    let Wanted { way, alone } = serde_json::from_value(wanted).map_err(|error| error.to_string())?;
+    let chromium = browsers.chromium(alone).await.map_err(|error| format!("{NO_BROWSER}{error}"))?;
+    let lot = Lot::open(chromium.clone(), Wanted { way, alone }).await.map_err(told)?;
+    let opened = json!(Opened { context: lot.context.clone(), user_agent: lot.user_agent.clone() });
+    chromium.watch(
+        &lot.context,
+        Arc::new(Relay { context: lot.context.clone(), outgoing, last_failure: lot.last_failure() }),
+    );
+    *lent.upgrade().ok_or("the link is lost")?.lock() = Some((chromium, Arc::new(lot)));
+    Ok(opened)
+}
+
+fn told(error: BrowserError) -> String {
+    if matches!(error, BrowserError::Crashed) { CRASHED.to_owned() } else { error.to_string() }
+}
+
+/// Only this end knows why its tunnel could not connect.
+fn explained(mut message: Value, last_failure: &LastFailure) -> Value {
+    if let Some(Value::String(error)) = message.get_mut("errorText") {
+        *error = last_failure.explain(error);
+    }
+    message
+}
+
+impl Relay {
+    fn send(&self, session: &str, method: &str, params: impl std::fmt::Display) {
+        let _ = self.outgoing.send(format!(
+            r#"{{"sessionId":{},"method":{},"params":{params}}}"#,
+            json!(session),
+            json!(method)
+        ));
+    }
+}
+
+impl Audience for Relay {
+    fn attached(&self, target: &str, info: &Value) {
+        let mut info = info.clone();
+        info["browserContextId"] = json!(self.context);
+        self.send("", "Target.attachedToTarget", json!({"sessionId": target, "targetInfo": info}));
+    }
+
+    fn detached(&self, target: &str) {
+        self.send("", "Target.detachedFromTarget", json!({"sessionId": target}));
+    }
+
+    fn event(&self, target: &str, method: &str, params: &RawValue) {
+        match method {
+            "Network.loadingFailed" => self.send(
+                target,
+                method,
+                explained(serde_json::from_str(params.get()).unwrap_or_default(), &self.last_failure),
+            ),
+            _ => self.send(target, method, params),
+        }
+    }
+
+    fn crashed(&self) {
+        self.send("", CRASHED, json!({"context": self.context}));
+    }
+}

@@ -1,0 +1,5 @@
+//! Files, commands and browsers that are not the worker's own.
+
+mod browser_url;
+mod cable;
+mod workspace;
