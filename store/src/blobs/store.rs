@@ -50,7 +50,7 @@ impl WithBlobs {
                 }
             }
         };
-        let uploads: Vec<_> = blobs.iter().cloned().map(|blob| put(blob)).collect();
+        let uploads: Vec<_> = blobs.iter().cloned().map(put).collect();
         Cow::Owned(stream::iter(uploads).buffered(UPLOADS_AT_ONCE).collect().await)
     }
 

@@ -18,7 +18,7 @@ const SENTINEL_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub(super) enum Server {
-    Direct(Client),
+    Direct(Arc<Client>),
     Watched(Arc<Watched>),
 }
 
@@ -48,7 +48,9 @@ impl Server {
         }
         let Some(scheme) = address.scheme.strip_suffix("+sentinel").map(str::to_owned) else {
             address.warn_of_options(&["protocol"]);
-            return Client::open(address.to_url()).map(Self::Direct).map_err(|_| address.refusal());
+            return Client::open(address.to_url())
+                .map(|client| Self::Direct(client.into()))
+                .map_err(|_| address.refusal());
         };
         let [user, password] = ["sentinel_user", "sentinel_password"].map(|name| {
             let value = address.take_option(name).unwrap_or_default();
@@ -72,7 +74,7 @@ impl Server {
 
     pub(super) async fn connect(&self) -> RedisResult<Connection> {
         let (client, master) = match self {
-            Self::Direct(client) => (client.clone(), None),
+            Self::Direct(client) => (Client::clone(client), None),
             Self::Watched(watched) => {
                 let master = watched.master().await?;
                 (Client::open(watched.around.join(&master))?, Some(master))

@@ -142,7 +142,10 @@ impl Remote {
         let began = Instant::now();
         loop {
             match self.server.connect().await {
-                Ok(new) => return Ok(drop(std::mem::replace(&mut *self.present.lock(), new))),
+                Ok(new) => {
+                    *self.present.lock() = new;
+                    return Ok(());
+                }
                 Err(error) if began.elapsed() > PATIENCE => return Err(error),
                 Err(_) => tokio::time::sleep(Duration::from_millis(250)).await,
             }
