@@ -9,7 +9,7 @@ use troupe_store::{Store, StoreError};
 use super::bodies::{Accepted, AttemptPage, Batch, BatchPage, BatchProgress, WaitingFor};
 use super::call::{Answer, Answered, Call};
 use super::limits::{MAX_KEY_BYTES, MAX_PROBLEMS};
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use super::submission::{Ready, Submission};
 use crate::batch::{self, failures_of, stored_uploads, unserved};
 use crate::report::write_junit;

@@ -21,7 +21,7 @@ use troupe_worker::Host;
 use super::feed::Feeds;
 use super::limits::{DEFAULT_PAGE, MAX_CALLS, MAX_PAGE, PATIENCE};
 use super::metrics::FleetMetrics;
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use super::stream::Reader;
 use crate::supervisor::Metrics;
 

@@ -16,7 +16,7 @@ use url::{Host, Url};
 use super::bodies::{Accepted, AttemptPage, BatchProgress, EventPage};
 use super::call::JSON;
 use super::limits::{MAX_BATCH_BODY_BYTES, MAX_PAGE, PATIENCE};
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use super::{Options, Token};
 use crate::batch::{Source, Upload};
 use crate::suite::SuiteFile;

@@ -7,7 +7,7 @@ use troupe_protocol::WorkerId;
 
 use super::bodies::{Draining, Health, Workers};
 use super::call::{Answer, Answered, Call};
-use super::problem::Refusal;
+use super::refusal::Refusal;
 
 pub(super) const HEALTHY: Health = Health { status: "ok" };
 /// A store that takes longer over a probe counts as away.

@@ -9,7 +9,7 @@ use actix_web::{HttpRequest, HttpResponse};
 use url::{Host, Url};
 
 use super::call::accepts;
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use super::routes::HEALTH_CHECKS;
 use super::sign_in;
 use super::token::Token;

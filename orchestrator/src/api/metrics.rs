@@ -9,7 +9,7 @@ use troupe_store::{Store, StoreError};
 
 use super::call::{Answer, Answered, Call};
 use super::fleet::PROBE_PATIENCE;
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use crate::supervisor::Metrics;
 
 pub(super) const TEXT_FORMAT: &str = "text/plain; version=0.0.4; charset=utf-8";

@@ -12,7 +12,7 @@ mod metrics;
 mod openapi;
 mod operation;
 mod options;
-mod problem;
+mod refusal;
 mod routes;
 mod server;
 mod sign_in;

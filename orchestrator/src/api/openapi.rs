@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::call::{Answer, Answered, Call, JSON, MAX_POSITION};
 use super::limits::{DEFAULT_PAGE, MAX_KEY_BYTES, MAX_PAGE};
 use super::operation::{Operation, Parameter};
-use super::problem::{PROBLEM_JSON, Refusal};
+use super::refusal::{PROBLEM_JSON, Refusal};
 use super::routes::{self, HEALTH_CHECKS};
 use super::stream::EVENT_STREAM;
 

@@ -13,7 +13,7 @@ use super::bodies::{
 use super::limits::MAX_BATCH_BODY_BYTES;
 use super::operation::Operation;
 use super::operation::Parameter::{After, From, IdempotencyKey, LastEventId, Limit};
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use super::submission::Submission;
 use super::threads::{Fork, NewMessage, NewThread};
 use super::{batches, fleet, metrics, stream, threads};

@@ -10,7 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, watch};
 use super::call::{Answer, Answered, Call, MAX_POSITION, number};
 use super::feed::Log;
 use super::limits::{KEEP_ALIVE, MAX_STREAMS};
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use super::threads::find;
 
 pub(super) const EVENT_STREAM: &str = "text/event-stream";

@@ -10,7 +10,7 @@ use troupe_worker::Host;
 
 use super::limits::{MAX_BATCH_BYTES, MAX_SUITES, MAX_TESTS};
 use super::options::Options;
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use crate::batch::{Plan, Prepared, Purpose, Upload, Uploads, keep_last_failed, repeat_each};
 use crate::suite::{Problem, SuiteFile, load_texts};
 

@@ -14,7 +14,7 @@ use super::call::{Answer, Answered, Call};
 use super::limits::MAX_MESSAGES;
 use super::openapi::ID_PATTERN;
 use super::options::ThreadOptions;
-use super::problem::Refusal;
+use super::refusal::Refusal;
 use super::stream::{self, EVENT_STREAM};
 use crate::batch::{Plan, Purpose};
 use crate::suite::Problem;
