@@ -42,14 +42,14 @@ spec:
                 secretKeyRef: {name: troupe, key: TROUPE_KEY}
           ports:
             - {name: metrics, containerPort: 7701}
-          # /metrics is the port's only path. While the store is away it still answers 200, within three seconds.
+          # /healthz answers 200 while the store is away too, since a restart would not help.
           startupProbe:
-            httpGet: {path: /metrics, port: metrics}
+            httpGet: {path: /healthz, port: metrics}
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 12
           livenessProbe:
-            httpGet: {path: /metrics, port: metrics}
+            httpGet: {path: /healthz, port: metrics}
             periodSeconds: 20
             timeoutSeconds: 10
           # No limit on CPU: a throttled browser makes steps time out.

@@ -9,8 +9,8 @@ use actix_web::{HttpRequest, HttpResponse};
 use url::{Host, Url};
 
 use super::call::accepts;
+use super::health::is_health_check;
 use super::refusal::Refusal;
-use super::routes::HEALTH_CHECKS;
 use super::sign_in;
 use super::token::Token;
 
@@ -37,7 +37,7 @@ pub(super) async fn guard(request: ServiceRequest, next: Next<BoxBody>) -> actix
 }
 
 fn by_token(request: &HttpRequest, token: &Token) -> Option<HttpResponse> {
-    if HEALTH_CHECKS.contains(&request.path()) || bearer(request).is_some_and(|given| token.is(given)) {
+    if is_health_check(request.path()) || bearer(request).is_some_and(|given| token.is(given)) {
         return None;
     } else if request.path() == sign_in::PATH {
         return (is_same_origin(request) == Some(false)).then(foreign_page);

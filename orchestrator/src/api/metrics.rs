@@ -8,7 +8,7 @@ use troupe_protocol::Timestamp;
 use troupe_store::{Store, StoreError};
 
 use super::call::{Answer, Answered, Call};
-use super::fleet::PROBE_PATIENCE;
+use super::health::PROBE_PATIENCE;
 use super::refusal::Refusal;
 use crate::supervisor::Metrics;
 

@@ -7,6 +7,7 @@ mod client;
 mod feed;
 mod fleet;
 mod guard;
+mod health;
 pub mod limits;
 mod metrics;
 mod openapi;

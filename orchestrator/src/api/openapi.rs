@@ -8,10 +8,11 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::call::{Answer, Answered, Call, JSON, MAX_POSITION};
+use super::health::is_health_check;
 use super::limits::{DEFAULT_PAGE, MAX_KEY_BYTES, MAX_PAGE};
 use super::operation::{Operation, Parameter};
 use super::refusal::{PROBLEM_JSON, Refusal};
-use super::routes::{self, HEALTH_CHECKS};
+use super::routes;
 use super::stream::EVENT_STREAM;
 
 /// Of the ids of batches, threads and blobs.
@@ -84,7 +85,7 @@ fn describe(operation: &Operation, requests: &mut SchemaGenerator, answers: &mut
     }
     let mut described = json!({"operationId": operation.id, "summary": operation.summary, "parameters": parameters});
     let mut refusals = vec!["400", "403", "503"];
-    if HEALTH_CHECKS.contains(&operation.path) {
+    if is_health_check(operation.path) {
         described["security"] = json!([]);
     } else {
         refusals.push("401");

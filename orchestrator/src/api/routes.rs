@@ -16,9 +16,7 @@ use super::operation::Parameter::{After, From, IdempotencyKey, LastEventId, Limi
 use super::refusal::Refusal;
 use super::submission::Submission;
 use super::threads::{Fork, NewMessage, NewThread};
-use super::{batches, fleet, metrics, stream, threads};
-
-pub(super) const HEALTH_CHECKS: [&str; 2] = ["/healthz", "/readyz"];
+use super::{batches, fleet, health, metrics, stream, threads};
 
 const GET: Method = Method::GET;
 const POST: Method = Method::POST;
@@ -28,6 +26,10 @@ const ACCEPTED: StatusCode = StatusCode::ACCEPTED;
 
 pub(super) fn all() -> Vec<Operation> {
     [on_batches(), on_threads(), on_the_fleet()].into_iter().flatten().collect()
+}
+
+pub(super) fn of_a_metrics_port() -> Vec<Operation> {
+    vec![alive(), scrape()]
 }
 
 fn on_batches() -> Vec<Operation> {
@@ -113,18 +115,21 @@ fn on_the_fleet() -> Vec<Operation> {
         Operation::new(POST, "/v1/workers/{worker_id}/drain", fleet::drain)
             .named("drainWorker", "Have a worker finish what it holds and take no more")
             .gives::<Draining>(ACCEPTED),
-        // Not behind other calls, or a server that waits for its store would be taken for dead.
-        Operation::routed(GET, HEALTH_CHECKS[0], |_| web::to(|| async { HttpResponse::Ok().json(fleet::HEALTHY) }))
-            .named("isAlive", "Check that the server answers")
-            .gives::<Health>(OK),
-        Operation::new(GET, HEALTH_CHECKS[1], fleet::ready)
+        alive(),
+        Operation::new(GET, health::READY_PATH, health::ready)
             .named("isReady", "Check that the store answers too")
             .gives::<Health>(OK),
         scrape(),
     ]
 }
 
-pub(super) fn scrape() -> Operation {
+fn alive() -> Operation {
+    Operation::routed(GET, health::ALIVE_PATH, |_| web::to(health::alive))
+        .named("isAlive", "Check that the server answers")
+        .gives::<Health>(OK)
+}
+
+fn scrape() -> Operation {
     Operation::new(GET, "/metrics", metrics::scrape)
         .named("getMetrics", "Get metrics in Prometheus's text format")
         .gives_media(&[metrics::TEXT_FORMAT])

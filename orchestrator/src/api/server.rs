@@ -60,11 +60,13 @@ impl Server {
         Ok(Self::running(server.addrs()[0], server.run()))
     }
 
-    /// Serves `/metrics` alone, to anyone: it holds only counts.
+    /// Serves `/metrics` and `/healthz` alone, to anyone: they tell only counts.
     pub fn for_metrics(address: SocketAddr, host: Host, metrics: Metrics) -> Result<Self, ServerError> {
         let service = Data::new(Service::new(host, metrics));
         let app = move || {
-            App::new().app_data(service.clone()).configure(|config| routes::register(vec![routes::scrape()], config))
+            App::new()
+                .app_data(service.clone())
+                .configure(|config| routes::register(routes::of_a_metrics_port(), config))
         };
         let server = HttpServer::new(app).workers(1).disable_signals().bind(address);
         let server = server.map_err(|error| ServerError::Listen(address, error))?;

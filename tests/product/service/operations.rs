@@ -53,6 +53,18 @@ fn an_outage_of_the_store_is_503_until_it_is_over() {
 }
 
 #[test]
+fn a_workers_metrics_port_has_a_health_check_that_needs_neither_token_nor_store() {
+    let mut redis = RedisServer::start();
+    let project = Project::with_store(redis.url());
+    let arguments = ["worker", "--workers", "1", "--metrics-listen", "127.0.0.1:0"];
+    let worker = Served::from(project.command(&arguments).env("TROUPE_TOKEN", "sesame"));
+    assert_eq!(worker.get("/healthz").json(200), json!({"status": "ok"}));
+    assert_eq!(worker.get("/v1/batches").status, 404);
+    redis.kill();
+    assert_eq!(worker.get("/healthz").json(200), json!({"status": "ok"}));
+}
+
+#[test]
 fn a_server_that_is_killed_or_terminated_amid_a_batch_loses_nothing() {
     for signal in [Signal::KILL, Signal::TERM] {
         let (site, store) = (Site::start(), TestStore::redis());
