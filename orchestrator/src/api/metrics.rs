@@ -10,6 +10,7 @@ use troupe_store::{Store, StoreError};
 use super::call::{Answer, Answered, Call};
 use super::health::PROBE_PATIENCE;
 use super::refusal::Refusal;
+use crate::batch::Fleet;
 use crate::supervisor::Metrics;
 
 pub(super) const TEXT_FORMAT: &str = "text/plain; version=0.0.4; charset=utf-8";
@@ -34,28 +35,25 @@ impl FleetMetrics {
         let began = Instant::now();
         let workers = store.workers().await?;
         self.latency.observe(began.elapsed().as_secs_f64());
-        let backlog = store.backlog().await?;
-        let waiting = backlog.iter().filter(|entry| entry.waiting > 0).map(|entry| &entry.queue.batch);
+        let fleet = Fleet { workers, backlog: store.backlog().await? };
+        let waiting = fleet.backlog.iter().filter(|entry| entry.waiting > 0).map(|entry| &entry.queue.batch);
         let now = Timestamp::now();
         let mut oldest = now;
         for batch in waiting.collect::<BTreeSet<_>>() {
             oldest = store.status(batch).await?.map_or(oldest, |status| oldest.min(status.head.submitted_at));
         }
-        let depth: usize = backlog.iter().map(|entry| entry.waiting).sum();
-        let unserved = backlog.iter().filter(|entry| !workers.iter().any(|worker| worker.serves(&entry.queue)));
-        let unserved: usize = unserved.map(|entry| entry.waiting).sum();
-        let slots: usize = workers.iter().map(|worker| worker.slots).sum();
-        let busy: usize = workers.iter().map(|worker| worker.threads.len()).sum();
+        let unserved: usize =
+            fleet.backlog.iter().filter(|entry| !fleet.serves(entry)).map(|entry| entry.waiting).sum();
         Ok([
-            ("troupe_queue_depth", "Threads that wait for a worker.", depth as f64),
+            ("troupe_queue_depth", "Threads that wait for a worker.", fleet.waiting() as f64),
             ("troupe_queue_unserved", "Waiting threads that no live worker can take.", unserved as f64),
             (
                 "troupe_queue_oldest_wait_seconds",
                 "The age of the oldest batch that has a test waiting.",
                 now.duration_since(oldest).as_secs_f64(),
             ),
-            ("troupe_fleet_workers", "Workers in all live processes.", slots as f64),
-            ("troupe_fleet_workers_busy", "Workers in all live processes that hold a thread.", busy as f64),
+            ("troupe_fleet_workers", "Workers in all live processes.", fleet.slots() as f64),
+            ("troupe_fleet_workers_busy", "Workers in all live processes that hold a thread.", fleet.busy() as f64),
         ])
     }
 

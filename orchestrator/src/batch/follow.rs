@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use async_trait::async_trait;
-use tokio::sync::watch;
-use troupe_protocol::{AttemptResult, BatchId, BatchResults, BatchSpec, BlobId, PastRun, TestResult, ThreadId, Unit};
+use troupe_protocol::{AttemptResult, BatchResults, BatchSpec, TestResult, Unit};
 use troupe_store::{Store, StoreError, patiently};
+
+use super::source::Source;
 
 /// Changes are announced, so this only bounds the wait for one that was missed.
 const LONGEST_SILENCE: Duration = Duration::from_secs(1);
@@ -20,33 +20,8 @@ pub enum News {
     Unserved(Vec<String>),
 }
 
-/// Where batches and threads are read from: a store, or a server in front of one.
-#[async_trait]
-pub trait Source: Send + Sync {
-    async fn batch(&self, id: &BatchId) -> Result<Option<BatchSpec>, StoreError>;
-
-    /// See [`Store::attempts`].
-    async fn attempts(&self, id: &BatchId, skip: usize) -> Result<Vec<AttemptResult>, StoreError>;
-
-    /// See [`unserved`].
-    async fn unserved(&self, id: &BatchId) -> Result<Option<Vec<String>>, StoreError>;
-
-    /// As stored; none for an unknown thread.
-    async fn events(&self, thread: &ThreadId) -> Result<Option<Vec<String>>, StoreError>;
-
-    async fn blob(&self, thread: &ThreadId, id: &BlobId) -> Result<Option<Vec<u8>>, StoreError>;
-
-    /// See [`Store::history`]. Empty where no store is at hand.
-    async fn history(&self, _keys: &[String], _limit: usize) -> Result<Vec<Vec<PastRun>>, StoreError> {
-        Ok(Vec::new())
-    }
-
-    /// None where it must be polled.
-    fn changes(&self) -> Option<watch::Receiver<()>>;
-}
-
 pub struct Follower {
-    store: Arc<dyn Source>,
+    source: Arc<dyn Source>,
     batch: BatchSpec,
     /// In the order in which they ended.
     attempts: Vec<AttemptResult>,
@@ -60,12 +35,12 @@ impl Follower {
         Self::through(Arc::new(store), batch)
     }
 
-    pub fn source(&self) -> &dyn Source {
-        self.store.as_ref()
+    pub fn through(source: Arc<dyn Source>, batch: BatchSpec) -> Self {
+        Self { source, by_unit: vec![Vec::new(); batch.units.len()], batch, attempts: Vec::new(), finished: 0 }
     }
 
-    pub fn through(store: Arc<dyn Source>, batch: BatchSpec) -> Self {
-        Self { store, by_unit: vec![Vec::new(); batch.units.len()], batch, attempts: Vec::new(), finished: 0 }
+    pub fn source(&self) -> &dyn Source {
+        self.source.as_ref()
     }
 
     pub fn batch(&self) -> &BatchSpec {
@@ -85,13 +60,13 @@ impl Follower {
     /// Takes in the attempts that have ended since the last look.
     pub async fn catch_up(&mut self, mut tell: impl FnMut(News)) -> Result<(), StoreError> {
         let known = self.attempts.len().min(1);
-        let mut news = patiently(|| self.store.attempts(&self.batch.id, self.attempts.len() - known)).await?;
+        let mut news = patiently(|| self.source.attempts(&self.batch.id, self.attempts.len() - known)).await?;
         // A failover may lose the latest results, which then come again, in another order.
         if news.get(..known) != self.attempts.get(self.attempts.len() - known..)
             || news[known..].iter().any(|new| self.has(new))
         {
-            news = patiently(|| self.store.attempts(&self.batch.id, 0)).await?;
-            let before = std::mem::replace(self, Self::through(self.store.clone(), self.batch.clone()));
+            news = patiently(|| self.source.attempts(&self.batch.id, 0)).await?;
+            let before = std::mem::replace(self, Self::through(self.source.clone(), self.batch.clone()));
             news.into_iter().for_each(|attempt| self.take_in(!before.has(&attempt), attempt, &mut tell));
         } else {
             news.drain(known..).for_each(|attempt| self.take_in(true, attempt, &mut tell));
@@ -119,7 +94,7 @@ impl Follower {
 
     /// Returns when every test has its verdict. It may be dropped at any point, and loses nothing.
     pub async fn follow(&mut self, mut tell: impl FnMut(News)) -> Result<(), StoreError> {
-        let mut changes = self.store.changes();
+        let mut changes = self.source.changes();
         let (mut checked_at, mut unserved) = (Instant::now(), None);
         loop {
             self.catch_up(&mut tell).await?;
@@ -127,7 +102,8 @@ impl Follower {
                 return Ok(());
             }
             if checked_at.elapsed() >= LONGEST_SILENCE {
-                let before = std::mem::replace(&mut unserved, patiently(|| self.store.unserved(&self.batch.id)).await?);
+                let before =
+                    std::mem::replace(&mut unserved, patiently(|| self.source.unserved(&self.batch.id)).await?);
                 unserved.iter().filter(|_| before != unserved).for_each(|needs| tell(News::Unserved(needs.clone())));
                 checked_at = Instant::now();
             }
@@ -139,48 +115,11 @@ impl Follower {
     }
 }
 
-/// What some of the batch's tests need, if no live worker has it.
-pub async fn unserved(store: &dyn Store, batch: &BatchId) -> Result<Option<Vec<String>>, StoreError> {
-    let (queues, workers) = (store.queues().await?, store.workers().await?);
-    let mut own = queues.into_iter().filter(|queue| queue.batch == *batch);
-    Ok(own.find(|queue| !workers.iter().any(|worker| worker.serves(queue))).map(|queue| queue.needs))
-}
-
-#[async_trait]
-impl Source for Arc<dyn Store> {
-    async fn batch(&self, id: &BatchId) -> Result<Option<BatchSpec>, StoreError> {
-        self.as_ref().batch(id).await
-    }
-
-    async fn attempts(&self, id: &BatchId, skip: usize) -> Result<Vec<AttemptResult>, StoreError> {
-        self.as_ref().attempts(id, skip).await
-    }
-
-    async fn unserved(&self, id: &BatchId) -> Result<Option<Vec<String>>, StoreError> {
-        unserved(self.as_ref(), id).await
-    }
-
-    async fn events(&self, thread: &ThreadId) -> Result<Option<Vec<String>>, StoreError> {
-        let known = self.as_ref().thread(thread).await?.is_some();
-        Ok(if known { Some(self.as_ref().events(thread, 0).await?) } else { None })
-    }
-
-    async fn blob(&self, thread: &ThreadId, id: &BlobId) -> Result<Option<Vec<u8>>, StoreError> {
-        self.as_ref().blob(thread, id).await
-    }
-
-    async fn history(&self, keys: &[String], limit: usize) -> Result<Vec<Vec<PastRun>>, StoreError> {
-        self.as_ref().history(keys, limit).await
-    }
-
-    fn changes(&self) -> Option<watch::Receiver<()>> {
-        Some(self.as_ref().changes())
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use troupe_protocol::Verdict;
+    use async_trait::async_trait;
+    use tokio::sync::watch;
+    use troupe_protocol::{BatchId, BlobId, ThreadId, Verdict};
 
     use super::*;
     use crate::batch::Plan;

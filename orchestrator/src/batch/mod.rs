@@ -1,6 +1,7 @@
 //! Batches: from suites to a spec, from a spec to queued jobs, and from finished attempts to results.
 
 mod cancel;
+mod fleet;
 mod follow;
 mod needs;
 mod plan;
@@ -9,10 +10,13 @@ mod recordings;
 mod retention;
 mod revise;
 mod schedule;
+mod source;
 mod uploads;
 
 pub use cancel::cancel;
-pub use follow::{Follower, News, Source, unserved};
+pub(crate) use fleet::Fleet;
+pub use fleet::unserved;
+pub use follow::{Follower, News};
 pub use needs::{needs_model, offers_of};
 pub use plan::{Plan, Purpose};
 pub use prepare::Prepared;
@@ -20,4 +24,5 @@ pub use recordings::save_learned;
 pub use retention::{Removed, collect_garbage};
 pub use revise::{failures_of, keep_last_failed, repeat_each};
 pub use schedule::{history_keys, submit};
+pub use source::Source;
 pub use uploads::{Upload, Uploads, stored_uploads};

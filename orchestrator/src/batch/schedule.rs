@@ -8,8 +8,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use troupe_protocol::{BatchSpec, PastRun, Role, ThreadId, Unit, history_key};
-use troupe_store::{Backlog, Blob, Job, LiveWorker, Queue, Store, StoreError};
+use troupe_store::{Blob, Job, Queue, Store, StoreError};
 
+use super::fleet::Fleet;
 use super::needs::needs_of;
 
 /// In milliseconds of work: 35 years.
@@ -21,7 +22,7 @@ const RUNS_CONSIDERED: usize = 3;
 /// Does nothing if a batch with this id is there already. `uploads` are the contents of its units' files.
 pub async fn submit(store: &dyn Store, batch: &BatchSpec, uploads: &[Blob]) -> Result<(), StoreError> {
     let histories = store.history(&history_keys(batch), RUNS_CONSIDERED).await?;
-    let start = start_rank(batch.options.priority, &store.backlog().await?, &store.workers().await?);
+    let start = start_rank(batch.options.priority, &Fleet::read(store).await?);
     store.submit(batch, &jobs(batch, &histories, start), uploads).await
 }
 
@@ -30,11 +31,10 @@ pub fn history_keys(batch: &BatchSpec) -> Vec<String> {
 }
 
 /// A queue that no worker serves does not move, and so says nothing of the present, unless none is served.
-fn start_rank(priority: i8, backlog: &[Backlog], workers: &[LiveWorker]) -> i64 {
+fn start_rank(priority: i8, fleet: &Fleet) -> i64 {
     let base = -i64::from(priority) * BAND;
     let next = |must_be_served: bool| {
-        let moving =
-            backlog.iter().filter(|entry| !must_be_served || workers.iter().any(|worker| worker.serves(&entry.queue)));
+        let moving = fleet.backlog.iter().filter(|entry| !must_be_served || fleet.serves(entry));
         moving.filter_map(|entry| entry.first_rank).filter(|rank| (base..base + BAND).contains(rank)).min()
     };
     next(true).or_else(|| next(false)).unwrap_or(base)

@@ -7,31 +7,9 @@ use troupe_worker::detached::THREADS_QUEUE;
 
 use super::links::{Links, encoded};
 use super::parts::{Moment, Share, shares};
+use crate::batch::Fleet;
 
 pub(super) const BATCHES_A_PAGE: usize = 30;
-
-pub(super) struct Fleet {
-    pub workers: Vec<LiveWorker>,
-    pub backlog: Vec<Backlog>,
-}
-
-impl Fleet {
-    fn busy(&self) -> usize {
-        self.workers.iter().map(|worker| worker.threads.len()).sum()
-    }
-
-    fn slots(&self) -> usize {
-        self.workers.iter().map(|worker| worker.slots).sum()
-    }
-
-    fn waiting(&self) -> usize {
-        self.backlog.iter().map(|entry| entry.waiting).sum()
-    }
-
-    fn serves(&self, entry: &Backlog) -> bool {
-        self.workers.iter().any(|worker| worker.serves(&entry.queue))
-    }
-}
 
 struct BatchRow {
     status: BatchStatus,

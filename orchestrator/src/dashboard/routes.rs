@@ -14,10 +14,10 @@ use super::assets::ASSETS;
 use super::batch::{BatchPage, Filter, Selection};
 use super::history::HistoryPage;
 use super::links::Links;
-use super::overview::{BATCHES_A_PAGE, BatchesPage, Fleet, WorkersPage};
+use super::overview::{BATCHES_A_PAGE, BatchesPage, WorkersPage};
 use super::parts::render;
 use super::thread::{Kin, Log, ThreadPage};
-use crate::batch::unserved;
+use crate::batch::{Fleet, unserved};
 
 /// The pages read a `Data<Host>`, and their buttons call the API under `/v1`.
 pub fn routes(config: &mut ServiceConfig) {
@@ -82,10 +82,6 @@ async fn asset(name: Path<String>) -> Answer {
     Ok(HttpResponse::Ok().content_type(*media_type).insert_header((CACHE_CONTROL, "no-cache")).body(*text))
 }
 
-async fn fleet(store: &dyn Store) -> Result<Fleet, StoreError> {
-    Ok(Fleet { workers: store.workers().await?, backlog: store.backlog().await? })
-}
-
 #[derive(Deserialize)]
 struct Paging {
     after: Option<String>,
@@ -94,11 +90,11 @@ struct Paging {
 async fn batches(host: Data<Host>, paging: Query<Paging>) -> Answer {
     let after: Option<BatchId> = paging.after.as_deref().map(str::parse).transpose()?;
     let listed = host.store.batches(after.as_ref(), BATCHES_A_PAGE + 1).await?;
-    show(&BatchesPage::new(listed, after.is_none(), fleet(host.store.as_ref()).await?))
+    show(&BatchesPage::new(listed, after.is_none(), Fleet::read(host.store.as_ref()).await?))
 }
 
 async fn workers(host: Data<Host>) -> Answer {
-    show(&WorkersPage::new(fleet(host.store.as_ref()).await?))
+    show(&WorkersPage::new(Fleet::read(host.store.as_ref()).await?))
 }
 
 async fn batch(host: Data<Host>, id: Path<String>, filter: Query<Filter>) -> Answer {
