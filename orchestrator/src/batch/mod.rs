@@ -6,6 +6,7 @@ mod follow;
 mod needs;
 mod plan;
 mod prepare;
+mod problems;
 mod recordings;
 mod retention;
 mod revise;

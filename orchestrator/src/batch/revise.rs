@@ -1,5 +1,7 @@
 //! Batches made from others, or from some of their tests.
 
+use std::collections::HashSet;
+
 use troupe_protocol::{BatchResults, BatchSpec, Role, TestId, Unit, Verdict};
 use troupe_store::{HISTORY_LENGTH, Store, StoreError};
 
@@ -55,7 +57,6 @@ pub async fn keep_last_failed(store: &dyn Store, batch: &mut BatchSpec) -> Resul
 /// A new batch of the tests that failed or could not be judged. It may have none.
 pub fn failures_of(batch: &BatchSpec, results: &BatchResults) -> BatchSpec {
     let wrong = results.tests.iter().filter(|test| test.verdict.is_some_and(went_wrong));
-    let positions: std::collections::HashSet<u32> =
-        wrong.filter_map(|test| Some(test.attempts.first()?.unit)).collect();
+    let positions: HashSet<u32> = wrong.filter_map(|test| Some(test.attempts.first()?.unit)).collect();
     BatchSpec::new(batch.options.clone(), only(&batch.units, |at| positions.contains(&(at as u32))))
 }

@@ -17,7 +17,7 @@ use troupe_worker::{Secrets, TemplateError};
 use crate::suite::{Given, NamedFile, Problem, label, named_files};
 
 const MIB: u64 = 1 << 20;
-const MAX_BATCH_BYTES: u64 = 128 * MIB;
+const MAX_BATCH_FILES_BYTES: u64 = 128 * MIB;
 /// Where a test's own downloads go.
 const DOWNLOADS: &str = "downloads/";
 
@@ -55,10 +55,11 @@ enum UploadError {
     TooLarge,
     #[error("takes the test past the limit of {MAX_FILES} files or {} MiB", MAX_TOTAL_BYTES / MIB)]
     TestTooLarge,
-    #[error("takes the batch's files past the limit of {} MiB", MAX_BATCH_BYTES / MIB)]
+    #[error("takes the batch's files past the limit of {} MiB", MAX_BATCH_FILES_BYTES / MIB)]
     BatchTooLarge,
 }
 
+/// The files that a batch's tests name, each read once: from the disk, or from among those that a client sent.
 pub struct Uploads {
     /// None where they come from the disk.
     sent: Option<HashMap<PathBuf, Upload>>,
@@ -148,7 +149,7 @@ impl Uploads {
         }
         let Blob { id, bytes } = Blob::new(if is_concealed { bytes } else { conceal(bytes, secrets)? });
         if !self.contents.contains_key(&id) {
-            if self.total + size > MAX_BATCH_BYTES {
+            if self.total + size > MAX_BATCH_FILES_BYTES {
                 return Err(UploadError::BatchTooLarge);
             }
             self.total += size;
