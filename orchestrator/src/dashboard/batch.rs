@@ -1,100 +1,17 @@
 //! A batch's page: what broke, by cause, and then every test.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use askama::Template;
-use serde::Deserialize;
-use troupe_protocol::{BatchHead, BatchResults, BatchSpec, Failure, PastRun, Role, TestResult, Verdict, history_key};
-use troupe_store::{HISTORY_LENGTH, StoreError};
+use troupe_protocol::{BatchHead, BatchResults, BatchSpec, Failure, Role, TestResult, Verdict};
 
-use super::causes::{Cause, causes, failure_of, headline, latest_complaints, urgency};
+use super::causes::{Cause, failure_of, headline, latest_complaints};
 use super::history::Strip;
 use super::links::{Links, encoded};
-use super::overview::progress;
-use super::parts::{Moment, Share, millis, shares, word};
-use crate::batch::Source;
+use super::parts::{Moment, Share, millis, progress, shares, word};
+use super::selection::{Filter, Histories, Selection, TESTS_A_CAUSE, key_of, searched_text};
 use crate::report::facts::{caveat_rows, model_use};
 use crate::report::text::{Row, counted};
-
-const TESTS_A_PAGE: usize = 100;
-const CAUSES_A_VERDICT: usize = 25;
-const TESTS_A_CAUSE: usize = 6;
-
-/// An empty part lets every test through.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Filter {
-    verdict: String,
-    q: String,
-    cause: String,
-    page: String,
-}
-
-/// The tests that a page shows.
-pub(super) struct Selection<'a> {
-    causes: Vec<Cause<'a>>,
-    rows: Vec<&'a TestResult>,
-    matching: usize,
-    page: usize,
-    pages: usize,
-    causes_a_verdict: usize,
-}
-
-pub(super) type Histories = HashMap<String, Vec<PastRun>>;
-
-fn key_of(test: &TestResult) -> String {
-    history_key(&test.suite, &test.id)
-}
-
-/// In lower case.
-fn searched_text(test: &TestResult) -> String {
-    let message = failure_of(test).map_or("", |failure| &failure.message);
-    [&test.name, test.id.as_str(), &test.suite, &test.file, &test.tags.join(" "), message].join(" ").to_lowercase()
-}
-
-impl<'a> Selection<'a> {
-    pub fn all(results: &'a BatchResults) -> Self {
-        Self::of(results.reported().collect())
-    }
-
-    fn of(mut rows: Vec<&'a TestResult>) -> Self {
-        rows.sort_by_key(|test| urgency(test.verdict));
-        Self { causes: causes(&rows), matching: rows.len(), rows, page: 1, pages: 1, causes_a_verdict: usize::MAX }
-    }
-
-    pub fn page(results: &'a BatchResults, filter: &Filter) -> Self {
-        let wanted = filter.q.to_lowercase();
-        let has_words = |text: String| wanted.split_whitespace().all(|word| text.contains(word));
-        let passes = |test: &&TestResult| {
-            (filter.verdict.is_empty() || filter.verdict == word(test.verdict))
-                && (wanted.is_empty() || has_words(searched_text(test)))
-        };
-        let Self { mut causes, mut rows, .. } = Self::of(results.reported().filter(passes).collect());
-        if !filter.cause.is_empty() {
-            causes.retain(|cause| cause.key == filter.cause);
-            rows = causes.iter().flat_map(|cause| cause.tests.iter().copied()).collect();
-        }
-        let (matching, pages) = (rows.len(), rows.len().div_ceil(TESTS_A_PAGE).max(1));
-        let page = filter.page.parse().unwrap_or(1).clamp(1, pages);
-        if page > 1 {
-            causes.clear();
-        }
-        let rows = rows.into_iter().skip((page - 1) * TESTS_A_PAGE).take(TESTS_A_PAGE).collect();
-        Self { causes, rows, matching, page, pages, causes_a_verdict: CAUSES_A_VERDICT }
-    }
-
-    fn by_verdict(&self) -> impl Iterator<Item = &[Cause<'a>]> {
-        self.causes.chunk_by(|one, other| one.verdict == other.verdict)
-    }
-
-    pub async fn histories(&self, source: &dyn Source) -> Result<Histories, StoreError> {
-        let shown = self.by_verdict().flat_map(|causes| causes.iter().take(self.causes_a_verdict));
-        let tests = shown.flat_map(|cause| cause.tests.iter().take(TESTS_A_CAUSE)).chain(&self.rows);
-        let keys: Vec<String> = tests.map(|test| key_of(test)).collect::<BTreeSet<_>>().into_iter().collect();
-        let runs = source.history(&keys, HISTORY_LENGTH).await?;
-        Ok(keys.into_iter().zip(runs).collect())
-    }
-}
 
 struct TestRow<'a> {
     test: &'a TestResult,

@@ -9,6 +9,7 @@ mod overview;
 mod parts;
 mod routes;
 mod saved;
+mod selection;
 #[cfg(test)]
 mod tests;
 mod thread;

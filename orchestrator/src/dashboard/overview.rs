@@ -6,7 +6,7 @@ use troupe_store::{Backlog, LiveWorker};
 use troupe_worker::detached::THREADS_QUEUE;
 
 use super::links::{Links, encoded};
-use super::parts::{Moment, Share, shares};
+use super::parts::{Moment, Share, progress, shares};
 use crate::batch::Fleet;
 
 pub(super) const BATCHES_A_PAGE: usize = 30;
@@ -27,17 +27,6 @@ pub(super) struct BatchesPage {
     is_first: bool,
     /// The last batch shown, if others follow it.
     older: Option<BatchId>,
-}
-
-/// One word for how far a batch is.
-pub(super) fn progress(done: bool, cancelled: bool, unserved: bool) -> &'static str {
-    match (done, cancelled, unserved) {
-        (true, true, _) => "cancelled",
-        (true, false, _) => "done",
-        (false, true, _) => "cancelling",
-        (false, false, true) => "waiting",
-        (false, false, false) => "running",
-    }
 }
 
 impl BatchesPage {

@@ -1,4 +1,4 @@
-//! What several pages show in the same way: times, verdicts and their shares.
+//! What several pages show in the same way: times, progress, verdicts and their shares.
 
 use std::time::Duration;
 
@@ -30,6 +30,17 @@ pub(super) fn millis(millis: u64) -> String {
 /// Also the name of its class in the style sheet.
 pub(super) fn word(verdict: Option<Verdict>) -> String {
     verdict.map_or_else(|| PENDING.to_owned(), |verdict| verdict.to_string())
+}
+
+/// One word for how far a batch is.
+pub(super) fn progress(done: bool, cancelled: bool, unserved: bool) -> &'static str {
+    match (done, cancelled, unserved) {
+        (true, true, _) => "cancelled",
+        (true, false, _) => "done",
+        (false, true, _) => "cancelling",
+        (false, false, true) => "waiting",
+        (false, false, false) => "running",
+    }
 }
 
 pub(super) struct Moment {

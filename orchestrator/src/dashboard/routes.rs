@@ -11,11 +11,12 @@ use troupe_store::{HISTORY_LENGTH, Store, StoreError};
 use troupe_worker::Host;
 
 use super::assets::ASSETS;
-use super::batch::{BatchPage, Filter, Selection};
+use super::batch::BatchPage;
 use super::history::HistoryPage;
 use super::links::Links;
 use super::overview::{BATCHES_A_PAGE, BatchesPage, WorkersPage};
 use super::parts::render;
+use super::selection::{Filter, Selection};
 use super::thread::{Kin, Log, ThreadPage};
 use crate::batch::{Fleet, unserved};
 

@@ -11,10 +11,11 @@ use troupe_protocol::{BatchResults, BatchSpec, BlobId, Role, TestResult};
 use troupe_store::StoreError;
 
 use super::assets::ASSETS;
-use super::batch::{BatchPage, Filter, Selection};
+use super::batch::BatchPage;
 use super::causes::urgency;
 use super::links::{Contents, FOLDER, Links};
 use super::parts::render;
+use super::selection::{Filter, Selection};
 use super::thread::{Kin, Log, ThreadPage};
 use crate::batch::Source;
 

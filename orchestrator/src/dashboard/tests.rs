@@ -9,9 +9,10 @@ use troupe_protocol::{AttemptResult, BatchId, BatchResults, BatchSpec, BlobId, F
 use troupe_store::StoreError;
 
 use super::ReportFolder;
-use super::batch::{BatchPage, Filter, Histories, Selection};
+use super::batch::BatchPage;
 use super::links::Links;
 use super::parts::render;
+use super::selection::{Filter, Histories, Selection};
 use super::thread::{Kin, Log, ThreadPage};
 use crate::batch::Source;
 
