@@ -1,4 +1,4 @@
-//! Troupe's supervisor, suite files, batches, reports and HTTP API.
+//! Troupe's supervisor, suite files, batches, reports, HTTP API and dashboard.
 
 pub mod api;
 pub mod batch;

@@ -11,10 +11,11 @@ use serde_json::json;
 use tokio::sync::watch;
 use troupe_protocol::{AttemptResult, BatchId, BatchSpec, BlobId, ThreadId, WorkerId};
 use troupe_store::{StoreError, printable_url};
-use url::{Host, Url};
+use url::Url;
 
 use super::bodies::{Accepted, AttemptPage, BatchProgress, EventPage};
 use super::call::JSON;
+use super::guard::is_loopback;
 use super::limits::{MAX_BATCH_BODY_BYTES, MAX_PAGE, PATIENCE};
 use super::refusal::Refusal;
 use super::{Options, Token};
@@ -45,6 +46,7 @@ pub enum RemoteError {
 
 type Result<T, E = RemoteError> = std::result::Result<T, E>;
 
+/// A client of one server.
 #[derive(Clone)]
 pub struct Remote {
     client: Client,
@@ -67,12 +69,7 @@ impl Remote {
             // A slim image may have no root certificates, and needs none for this.
             builder = builder.tls_certs_only([]);
         }
-        let is_here = match url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            named => named == Some(Host::Domain("localhost")),
-        };
-        let client = if is_here { builder.no_proxy() } else { builder }.build();
+        let client = if is_loopback(&url) { builder.no_proxy() } else { builder }.build();
         let away = |error| RemoteError::Away { url: printable_url(url.as_str()), cause: root_cause(error) };
         Ok(Self { client: client.map_err(away)?, url, token })
     }

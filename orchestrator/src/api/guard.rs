@@ -57,17 +57,20 @@ fn by_token(request: &HttpRequest, token: &Token) -> Option<HttpResponse> {
 /// A page whose own name has come to resolve to this machine is of the same origin, and gives itself away by `Host`.
 fn by_place(request: &HttpRequest) -> Option<HttpResponse> {
     let named = text(request, header::HOST).and_then(|host| Url::parse(&format!("http://{host}")).ok());
-    let is_loopback = match named.as_ref().and_then(Url::host) {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
-        None => false,
-    };
-    if !is_loopback {
+    if !named.as_ref().is_some_and(is_loopback) {
         let detail = "without TROUPE_TOKEN, this server answers only when Host is localhost or a loopback address";
         return Some(Refusal::new(StatusCode::FORBIDDEN, detail).response());
     }
     (is_same_origin(request) == Some(false)).then(foreign_page)
+}
+
+pub(super) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+        None => false,
+    }
 }
 
 fn foreign_page() -> HttpResponse {

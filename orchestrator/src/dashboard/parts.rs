@@ -5,22 +5,13 @@ use std::time::Duration;
 use askama::Template;
 use troupe_protocol::{Summary, Timestamp, Verdict};
 
-use crate::report::text::{duration, is_hazard};
+use crate::report::text::{duration, printable_but};
 
 pub(super) const PENDING: &str = "pending";
 
 /// Templates escape markup. This also spells out the characters that could reorder or hide the text around them.
 pub(super) fn render(page: &impl Template) -> askama::Result<String> {
-    let html = page.render()?;
-    let mut shown = String::with_capacity(html.len());
-    for character in html.chars() {
-        if is_hazard(character) && !matches!(character, '\n' | '\r' | '\t') {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    Ok(shown)
+    Ok(printable_but(&page.render()?, &['\n', '\r', '\t']))
 }
 
 pub(super) fn millis(millis: u64) -> String {

@@ -1,6 +1,6 @@
 //! What reports say about a test, worded once for all of them.
 
-use troupe_protocol::{AttemptResult, FailedRequest, Failure, Role, TestResult, Usage};
+use troupe_protocol::{AttemptResult, FailedRequest, Failure, Role, TestResult, Usage, Verdict};
 
 use super::text::{Row, counted, printable};
 
@@ -12,6 +12,14 @@ pub(super) fn title(test: &TestResult) -> String {
         Role::Test if test.name == test.id.as_str() => test.name.clone(),
         Role::Test => format!("{} [{}]", test.name, test.id),
     })
+}
+
+pub(super) fn verdict_word(verdict: Option<Verdict>) -> String {
+    verdict.map_or_else(|| "unfinished".to_owned(), |verdict| verdict.to_string())
+}
+
+pub(super) fn visual_note(step: &str) -> String {
+    format!("{step} (judged by the model)")
 }
 
 pub(super) fn failure_rows(failure: &Failure) -> Vec<Row> {
@@ -67,7 +75,7 @@ pub(crate) fn caveat_rows(test: &TestResult) -> Vec<Row> {
     }
     for attempt in &test.attempts {
         let repairs = attempt.repairs.iter().map(|repair| ("repaired", format!("{}: {}", repair.step, repair.change)));
-        let judged = attempt.judged_by_the_model.iter().map(|step| ("visual", format!("{step} (judged by the model)")));
+        let judged = attempt.judged_by_the_model.iter().map(|step| ("visual", visual_note(step)));
         for row in repairs.chain(judged) {
             if !rows.contains(&row) {
                 rows.push(row);

@@ -4,17 +4,18 @@ use std::io::{self, Write};
 
 use troupe_protocol::BatchResults;
 
+use super::facts::visual_note;
 use super::text::is_hazard;
 
-/// Every value is kept exactly. Characters that a terminal would act on are written as JSON escapes.
+/// Every value is kept exactly. Characters that a terminal would act on are written as JSON escapes. A test
+/// with visual steps also gets `notes`, which say so in words.
 pub fn write_json(results: &BatchResults, out: &mut impl Write) -> io::Result<()> {
     let mut report = serde_json::to_value(results)?;
     for (list, tests) in [("tests", &results.tests), ("hooks", &results.hooks)] {
         for (place, test) in tests.iter().enumerate() {
             let visual = test.attempts.last().map_or(&[][..], |last| &last.judged_by_the_model);
             if !visual.is_empty() {
-                report[list][place]["notes"] =
-                    visual.iter().map(|step| format!("{step} (judged by the model)")).collect();
+                report[list][place]["notes"] = visual.iter().map(|step| visual_note(step)).collect();
             }
         }
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 use troupe_protocol::{AttemptResult, BatchResults, TestResult, Verdict};
 
-use super::facts::{attempt_rows, caveat_rows, model_use, title};
+use super::facts::{attempt_rows, caveat_rows, model_use, title, verdict_word};
 use super::text::{Row, format_rows, printable};
 
 pub fn write_junit(results: &BatchResults, out: &mut impl Write) -> io::Result<()> {
@@ -59,7 +59,7 @@ fn status(test: &TestResult) -> TestCaseStatus {
         Some(Verdict::Skipped | Verdict::Cancelled) => (TestCaseStatus::skipped(), test.culprit()),
         None => (TestCaseStatus::skipped(), None),
     };
-    let verdict = test.verdict.map_or("unfinished".to_owned(), |verdict| verdict.to_string());
+    let verdict = verdict_word(test.verdict);
     status.set_message(shown.and_then(message).unwrap_or_else(|| verdict.clone()));
     if matches!(status, TestCaseStatus::NonSuccess { .. }) {
         status.set_type(verdict);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use troupe_protocol::{BatchResults, Role, TestResult, Verdict};
 
-use super::facts::{attempt_rows, caveat_rows, model_use, title};
+use super::facts::{attempt_rows, caveat_rows, model_use, title, verdict_word};
 use super::text::{Palette, counted, duration, printable, write_rows};
 
 /// `store_flag` is appended as it is to each `troupe show THREAD`, so it is empty or starts with a space.
@@ -26,8 +26,7 @@ pub fn write_summary(
         if rows.is_empty() {
             continue;
         }
-        let verdict = test.verdict.map_or("unfinished".to_owned(), |verdict| verdict.to_string());
-        let verdict = palette.verdict(test.verdict, verdict.to_uppercase());
+        let verdict = palette.verdict(test.verdict, verdict_word(test.verdict).to_uppercase());
         writeln!(out, "\n{verdict} {} ({}:{})", palette.bold(title(test)), printable(&test.file), test.line)?;
         write_rows(&rows, 2, out)?;
     }

@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use serde::Deserialize;
 use troupe_protocol::{
-    Act, BrowserAction, Entry, Failure, Origin, Purpose, ResumeCause, Resumed, Status, Step, Thought, ThreadId,
-    ThreadState, Verdict,
+    Act, Entry, Failure, Origin, Purpose, ResumeCause, Resumed, Status, Step, Thought, ThreadId, ThreadState, Verdict,
 };
+use troupe_worker::describe;
 
 use super::facts::{complaint_rows, failure_rows, model_use};
 use super::text::{Palette, Row, printable, write_rows};
@@ -104,14 +103,12 @@ fn thought_row(thought: &Thought) -> Option<Row> {
 
 fn act_rows(act: &Act) -> Vec<Row> {
     let action = &act.action;
-    let what = BrowserAction::deserialize(&action.input)
-        .map_or_else(|_| format!("{} {}", action.tool, action.input), |action| action.to_string());
     let origin = match action.origin {
         Origin::Direct => "",
         Origin::Recording => ", from the recording",
         Origin::Model => ", from the model",
     };
-    let mut rows = vec![("action", format!("{what} (event {}{origin})", act.seq))];
+    let mut rows = vec![("action", format!("{} (event {}{origin})", describe(action), act.seq))];
     let Some(observation) = &act.observation else {
         rows.push(("no outcome", "nothing was observed".to_owned()));
         return rows;
