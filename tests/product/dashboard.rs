@@ -1,13 +1,13 @@
 //! The dashboard as Troupe itself sees it, the report on disk, and annotations for GitHub.
 
 use std::fs;
-use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 
 use serde_json::json;
 use troupe_fixture::{PASSWORD, Site};
-use troupe_protocol::BatchResults;
+use troupe_protocol::{BatchResults, Verdict, history_key};
 
+use crate::service::Served;
 use crate::support::{Project, Running, assert_mentions};
 
 const SCRIPT: &str = "<script>document.title = 'ran'</script>";
@@ -46,13 +46,10 @@ fn troupe_can_triage_a_night_in_its_own_dashboard() {
     let (night, tester) = (Project::new(), Project::new());
     run_night(&night, &[]);
     let batch = run_night(&night, &[]).batch_id;
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-    let mut server = night.spawn(&["serve", "--listen", &address, "--workers", "0"]);
-    server.reaches("it listens", || TcpStream::connect(&address).is_ok());
+    let server = Served::start(&night, "0");
 
     tester.write("dashboard.yaml", include_str!("../dashboard.yaml").replace("BATCH", batch.as_str()));
-    let url = format!("http://{address}");
-    let arguments = ["run", "dashboard.yaml", "--base-url", &url, "--step-timeout", "30s", "--json", "all.json"];
+    let arguments = ["run", "dashboard.yaml", "--base-url", &server.url, "--step-timeout", "30s", "--json", "all.json"];
     tester.troupe(&arguments).exits(0);
     let results = tester.results("all.json");
     // The browser reports there what the content security policy blocks, and what a script throws.
@@ -62,11 +59,30 @@ fn troupe_can_triage_a_night_in_its_own_dashboard() {
     }
 }
 
+fn parse(html: &str) -> roxmltree::Document<'_> {
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    roxmltree::Document::parse_with_options(html, options).unwrap()
+}
+
+#[test]
+fn a_tests_history_gives_the_cause_of_a_flaky_run_as_of_a_failed_one() {
+    let project = Project::new();
+    let results = run_night(&project, &[]);
+    let server = Served::start(&project, "0");
+    for verdict in [Verdict::Failed, Verdict::Flaky] {
+        let test = results.tests.iter().find(|test| test.verdict == Some(verdict)).unwrap();
+        let html = server.get(&format!("/ui/tests/{}", history_key(&test.suite, &test.id))).body;
+        let page = parse(&html);
+        let cause = page.descendants().find(|node| node.attribute("class") == Some("reason")).unwrap();
+        let failure = test.culprit().unwrap().failure.as_ref().unwrap();
+        assert_eq!(cause.text(), Some(failure.message.as_str()), "{verdict}");
+    }
+}
+
 /// Checks that the page is well-formed and that all it names is there, and returns its text.
 fn read_page(path: &Path) -> String {
     let html = fs::read_to_string(path).unwrap();
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let page = roxmltree::Document::parse_with_options(&html, options).unwrap();
+    let page = parse(&html);
     for node in page.descendants() {
         assert!(!node.has_tag_name("button") && !node.has_attribute("data-live"), "{node:?}");
         assert!(!node.has_tag_name("script") || !node.has_children(), "{node:?}");

@@ -6,7 +6,7 @@ use actix_web::web::{self, Data, Path, Query, ServiceConfig};
 use actix_web::{HttpResponse, ResponseError};
 use askama::Template;
 use serde::Deserialize;
-use troupe_protocol::{BatchId, BatchResults, Event, InvalidId, ThreadId, ThreadState, Verdict};
+use troupe_protocol::{BatchId, BatchResults, Event, InvalidId, PastRun, ThreadId, ThreadState, Verdict};
 use troupe_store::{HISTORY_LENGTH, Store, StoreError};
 use troupe_worker::Host;
 
@@ -119,27 +119,46 @@ async fn history(host: Data<Host>, key: Path<String>) -> Answer {
     if runs.is_empty() {
         return Err(Trouble::Missing("test history"));
     }
-    let (mut test, mut reasons) = (None, Vec::new());
+    let (store, mut test, mut reasons) = (host.store.as_ref(), None, Vec::new());
     for run in &runs {
         let wanted = test.is_none() || run.verdict != Verdict::Passed;
-        let stored = if wanted { host.store.events(&run.thread_id, 0).await? } else { Vec::new() };
-        let state = ThreadState::fold(&Event::decode_log(&stored).0);
+        let state = if wanted { telling_attempt(store, run).await? } else { ThreadState::default() };
         test = test.or_else(|| state.test().cloned());
         reasons.push(state.endings.first().and_then(|ending| ending.reason.clone()).unwrap_or_default());
     }
     show(&HistoryPage::new(test, runs, reasons))
 }
 
-/// The batch and the unit that [`ThreadId::of_attempt`] made it from.
-fn origin(thread: &ThreadId) -> Option<(BatchId, u32)> {
+/// The state of the attempt that explains a run's verdict. A run names its last attempt, but a failure may lie before
+/// a retry that passed or was not judged.
+async fn telling_attempt(store: &dyn Store, run: &PastRun) -> Result<ThreadState, StoreError> {
+    let mut state = state_of(store, &run.thread_id).await?;
+    if matches!(run.verdict, Verdict::Flaky | Verdict::Failed)
+        && let Some((batch, unit, last)) = origin(&run.thread_id)
+    {
+        for earlier in (1..last).rev() {
+            if state.endings.first().is_some_and(|ending| ending.verdict == Verdict::Failed) {
+                break;
+            }
+            state = state_of(store, &ThreadId::of_attempt(&batch, unit, earlier)).await?;
+        }
+    }
+    Ok(state)
+}
+
+async fn state_of(store: &dyn Store, thread: &ThreadId) -> Result<ThreadState, StoreError> {
+    Ok(ThreadState::fold(&Event::decode_log(&store.events(thread, 0).await?).0))
+}
+
+/// The batch, the unit and the attempt that [`ThreadId::of_attempt`] made it from.
+fn origin(thread: &ThreadId) -> Option<(BatchId, u32, u32)> {
     let (rest, attempt) = thread.as_str().rsplit_once('.')?;
     let (batch, unit) = rest.rsplit_once('.')?;
-    attempt.parse::<u32>().ok()?;
-    Some((batch.parse().ok()?, unit.parse().ok()?))
+    Some((batch.parse().ok()?, unit.parse().ok()?, attempt.parse().ok()?))
 }
 
 async fn kin(store: &dyn Store, thread: &ThreadId, needs_test: bool) -> Result<Kin, StoreError> {
-    let Some((batch, unit)) = origin(thread) else { return Ok(Kin::default()) };
+    let Some((batch, unit, _)) = origin(thread) else { return Ok(Kin::default()) };
     if store.status(&batch).await?.is_none_or(|status| unit as usize >= status.head.units) {
         return Ok(Kin::default());
     }

@@ -7,3 +7,5 @@ mod http;
 mod operations;
 mod threads;
 mod uploads;
+
+pub use http::Served;
