@@ -1,30 +1,33 @@
 //! The shell that a terminal command runs in, with or without bubblewrap around it.
 
-use std::ffi::OsStr;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 const SHELL: &str = "/bin/sh";
-const PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+const USUAL_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 const WORKSPACE: &str = "/workspace";
 /// What programs need in order to start and to tell the time.
 const READ_ONLY: &[&str] =
     &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime"];
+/// The places among a JDK's settings that may hold a password: for JMX, and for a proxy.
+const PRIVATE_TO_JAVA: &[&str] = &["management", "net.properties"];
 
-pub(super) fn bare(script: &str, workspace: &Path) -> Command {
-    let mut command = clean(SHELL, workspace);
+/// `scratch` is a folder for what need not outlast the command.
+pub(super) fn bare(script: &str, workspace: &Path, scratch: &Path) -> Command {
+    let mut command = clean(SHELL, workspace, scratch);
     command.current_dir(workspace).args(["-c", "--", script]);
     command
 }
 
 pub(super) fn confined(bwrap: &Path, script: &str, workspace: &Path) -> Command {
     // bubblewrap's own environment is clean too, since it can be read from inside as /proc/1/environ.
-    let mut command = clean(bwrap, Path::new(WORKSPACE));
+    let mut command = clean(bwrap, Path::new(WORKSPACE), Path::new("/tmp"));
     // Root keeps its capabilities unless they are dropped, and could make the mounts writable.
     command.args(["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--new-session"]);
     command.args(["--hostname", "sandbox"]);
-    for path in READ_ONLY {
-        command.args(["--ro-bind-try", path, path]);
+    for path in READ_ONLY.iter().map(PathBuf::from).chain(java_settings(Path::new("/etc"))) {
+        command.arg("--ro-bind-try").args([&path, &path]);
     }
     // In a container the project is often at /usr/src/app.
     let private = [std::env::home_dir(), std::env::current_dir().ok(), Some(std::env::temp_dir())];
@@ -41,12 +44,39 @@ pub(super) fn confined(bwrap: &Path, script: &str, workspace: &Path) -> Command 
 
 /// Some system accounts have a folder of programs as their home, and that must stay.
 fn would_show(folder: &Path) -> bool {
-    folder.starts_with("/usr") && !PATH.split(':').any(|programs| Path::new(programs).starts_with(folder))
+    folder.starts_with("/usr") && !USUAL_PATH.split(':').any(|programs| Path::new(programs).starts_with(folder))
 }
 
-fn clean(program: impl AsRef<OsStr>, home: &Path) -> Command {
+/// Debian's JDKs lie under `/usr` and link to their settings in `/etc/java-*`, without which they do not work.
+fn java_settings(etc: &Path) -> Vec<PathBuf> {
+    let entries = |folder: &Path| folder.read_dir().into_iter().flatten().flatten();
+    let jdks = entries(etc).filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"java-"));
+    jdks.flat_map(|jdk| entries(&jdk.path()))
+        .filter(|setting| !PRIVATE_TO_JAVA.iter().any(|private| setting.file_name() == *private))
+        .map(|setting| setting.path())
+        .collect()
+}
+
+/// The usual folders, then those of the worker's `PATH` that lie under `/usr`, such as Go's. The others are not in the
+/// sandbox, and their names are the worker's own business.
+fn search_path(workers: &OsStr) -> OsString {
+    let is_systems =
+        |folder: &PathBuf| folder.starts_with("/usr") && folder.components().all(|part| part != Component::ParentDir);
+    let is_usual = |folder: &PathBuf| USUAL_PATH.split(':').any(|usual| Path::new(usual) == folder);
+    let mut path = OsString::from(USUAL_PATH);
+    for folder in std::env::split_paths(workers).filter(|folder| is_systems(folder) && !is_usual(folder)) {
+        path.push(":");
+        path.push(folder);
+    }
+    path
+}
+
+fn clean(program: impl AsRef<OsStr>, home: &Path, scratch: &Path) -> Command {
     let mut command = Command::new(program);
-    command.env_clear().envs([("PATH", PATH), ("LANG", "C.UTF-8"), ("TERM", "dumb")]).env("HOME", home);
+    command.env_clear().envs([("LANG", "C.UTF-8"), ("TERM", "dumb")]).env("HOME", home);
+    command.env("PATH", search_path(&std::env::var_os("PATH").unwrap_or_default()));
+    // At home, the cache of even the smallest program would take half the room that a workspace has.
+    command.env("GOCACHE", scratch.join("go-build"));
     command
 }
 
@@ -58,5 +88,27 @@ mod tests {
     fn a_project_under_usr_is_covered_and_the_systems_programs_are_not() {
         let shown = ["/usr/src/app", "/usr/sbin", "/usr", "/home/ada"].map(|folder| would_show(Path::new(folder)));
         assert_eq!(shown, [true, false, false, false]);
+    }
+
+    #[test]
+    fn of_the_workers_path_only_the_folders_under_usr_are_kept() {
+        let workers = "/go/bin:/usr/local/go/bin:/usr/bin/:/home/ada/bin::.:usr/bin:/usr/../home/ada:/usr2/bin";
+        assert_eq!(search_path(workers.as_ref()), format!("{USUAL_PATH}:/usr/local/go/bin").as_str());
+        assert_eq!(search_path("".as_ref()), USUAL_PATH);
+    }
+
+    #[test]
+    fn a_jdks_settings_are_shown_without_those_that_may_hold_a_password() {
+        let etc = tempfile::tempdir().unwrap();
+        for folder in ["java-17-openjdk/security", "java-17-openjdk/management", "ssl/private"] {
+            std::fs::create_dir_all(etc.path().join(folder)).unwrap();
+        }
+        for file in ["java-17-openjdk/logging.properties", "java-17-openjdk/net.properties", "java-notes"] {
+            std::fs::write(etc.path().join(file), "").unwrap();
+        }
+        let mut shown = java_settings(etc.path());
+        shown.sort();
+        let expected = ["java-17-openjdk/logging.properties", "java-17-openjdk/security"];
+        assert_eq!(shown, expected.map(|path| etc.path().join(path)));
     }
 }

@@ -20,8 +20,8 @@ use crate::Workspace;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const TRIAL_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Runs `sh -c` in the workspace, with none of the worker's environment variables. In a remote workspace, it is the
-/// server that decides whether there is a sandbox.
+/// Runs `sh -c` in the workspace, with nothing of the worker's environment but the folders of its `PATH` that lie under
+/// `/usr`. In a remote workspace, it is the server that decides whether there is a sandbox.
 #[derive(Clone, Debug)]
 pub struct Terminal {
     sandbox: Option<Bubblewrap>,
@@ -105,9 +105,13 @@ impl Tool for Terminal {
             return remote.run(script, self.timeout).await.map_err(|error| ToolError::Fatal(error.to_string()))?;
         }
         let root = workspace.root();
+        let scratch;
         let command = match &self.sandbox {
             Some(bubblewrap) => sandbox::confined(bubblewrap.prove(root).await?, script, root),
-            None => sandbox::bare(script, root),
+            None => {
+                scratch = Workspace::temporary().map_err(|error| ToolError::Fatal(error.to_string()))?;
+                sandbox::bare(script, root, scratch.root())
+            }
         };
         let ended = process::run(command, self.timeout).await.map_err(|cause| {
             let message = format!("cannot run the command: {cause}");

@@ -47,7 +47,17 @@ async fn none_of_the_workers_variables_is_passed_on() {
         let mut names: Vec<_> = answer.lines().filter_map(|line| Some(line.split_once('=')?.0)).collect();
         names.retain(|name| !["PWD", "OLDPWD", "SHLVL", "_"].contains(name));
         names.sort_unstable();
-        assert_eq!(names, ["HOME", "LANG", "PATH", "TERM"]);
+        assert_eq!(names, ["GOCACHE", "HOME", "LANG", "PATH", "TERM"]);
+    }
+}
+
+#[tokio::test]
+async fn gos_cache_can_be_written_and_stays_out_of_the_workspace() {
+    for terminal in both() {
+        let workspace = Workspace::temporary().unwrap();
+        let answer = run(&terminal, &workspace, r#"mkdir "$GOCACHE" && touch "$GOCACHE/entry""#).await;
+        assert_eq!(answer.as_deref(), Ok("Exit status 0.\n"));
+        assert!(workspace.list().await.unwrap().is_empty());
     }
 }
 
