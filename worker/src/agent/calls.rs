@@ -137,22 +137,23 @@ impl Agent {
     }
 }
 
+/// A call's arguments, read leniently: a number may stand for a text, and a text for a number.
 #[derive(Clone, Copy)]
-struct Arguments<'a>(&'a Value);
+pub(super) struct Arguments<'a>(pub(super) &'a Value);
 
 impl Arguments<'_> {
     fn get<T>(self, name: &str, read: impl FnOnce(&Value) -> Option<T>) -> Result<T, String> {
         read(&self.0[name]).ok_or_else(|| format!("`{name}` is missing or of the wrong type"))
     }
 
-    fn text(self, name: &str) -> Result<String, String> {
+    pub(super) fn text(self, name: &str) -> Result<String, String> {
         self.get(name, |value| {
             value.as_str().map(str::to_owned).or_else(|| value.is_number().then(|| value.to_string()))
         })
     }
 
     /// Models often write a reference as they read it.
-    fn number(self, name: &str) -> Result<u64, String> {
+    pub(super) fn number(self, name: &str) -> Result<u64, String> {
         self.get(name, |value| value.as_u64().or_else(|| value.as_str()?.trim_matches(['[', ']']).parse().ok()))
     }
 

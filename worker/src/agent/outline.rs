@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::calls::Arguments;
+
 /// Bytes of outline in one request. Unlike characters, they come to about the same number of tokens in any script:
 /// 3,000 of prose, and 6,000 of a table that is all numbers and references.
 pub(crate) const PART_BYTES: usize = 12_000;
@@ -33,10 +35,11 @@ fn pieces(mut rest: &str) -> impl Iterator<Item = &str> {
 
 /// The answer to a call of `read_more`.
 pub(crate) fn read_more(parts: &[String], input: &Value) -> Result<String, String> {
-    if let Some(text) = input["find"].as_str().map(str::trim).filter(|text| !text.is_empty()) {
-        return find(parts, text);
+    let given = Arguments(input);
+    if let Some(text) = given.text("find").ok().filter(|text| !text.trim().is_empty()) {
+        return find(parts, text.trim());
     }
-    let part = input["part"].as_u64().and_then(|nth| parts.get(nth.checked_sub(1)? as usize));
+    let part = given.number("part").ok().and_then(|nth| parts.get(nth.checked_sub(1)? as usize));
     part.cloned().ok_or_else(|| format!("the page has parts 1 to {}", parts.len()))
 }
 
@@ -86,5 +89,12 @@ mod tests {
         assert!(find("Open").is_ok_and(|found| found.len() <= PART_BYTES && found.contains("are 5000 such lines")));
         assert_eq!(find("read_more"), Err("no line of the page has \"read_more\"".to_owned()));
         assert_eq!(find(""), Ok(parts[0].clone()));
+    }
+
+    #[test]
+    fn a_part_may_be_given_as_a_text_and_a_text_as_a_number() {
+        let parts = ["Order 7\n(Part 1)", "Order 8\n(Part 2)"].map(str::to_owned);
+        assert_eq!(read_more(&parts, &json!({"part": "2"})), Ok(parts[1].clone()));
+        assert_eq!(read_more(&parts, &json!({"part": 1, "find": 8})), Ok("In part 2:\nOrder 8".to_owned()));
     }
 }
