@@ -12,6 +12,7 @@ use super::next::is_expectation;
 use crate::model::ToolDefinition;
 use crate::steps::name_remembered;
 
+/// What decides which functions a step is offered.
 pub(crate) struct Situation<'a> {
     pub(super) state: &'a ThreadState,
     pub(super) step: &'a Step,
@@ -84,8 +85,8 @@ impl Situation<'_> {
         match name {
             READ_MORE => self.outline.len() > 1,
             "right_click" => says(&["right-click", "right click", "context menu"]),
-            "type_keys" => says(&["code", "key by key", "pin", "${totp."]),
-            "drag" => says(&["drag", "move", "order of", "reorder"]) || shows("draggable)"),
+            "type_keys" => says(&["code", "key by key", "${totp."]) || begins_a_word(&step, "pin"),
+            "drag" => says(&["drag", "order of", "reorder"]) || begins_a_word(&step, "move") || shows("draggable)"),
             "upload" => !self.state.files.is_empty(),
             "scroll_to" => says(&["scroll"]) || shows("may draw more as it is scrolled"),
             "answer_dialog" => shows("\nWaiting for an answer: "),
@@ -98,6 +99,11 @@ impl Situation<'_> {
             _ => true,
         }
     }
+}
+
+/// For a word that ends many others: "pin" is in "shipping", and "move" in "remove".
+fn begins_a_word(text: &str, start: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| word.starts_with(start))
 }
 
 impl Agent {
@@ -158,4 +164,17 @@ fn finish_with(kinds: impl Iterator<Item = (&'static str, &'static str)>) -> Too
     let description = format!("End the step, with checks that show its result. Kinds: {}.", meanings.join("; "));
     let checks = json!({"type": "array", "items": check, "minItems": 1, "maxItems": MOST_CHECKS});
     define(FINISH, &description, json!({"checks": checks}))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cue_inside_another_word_calls_for_nothing() {
+        let steps = ["enter the pin", "type ${secret.card_pin}", "choose free shipping"];
+        assert_eq!(steps.map(|step| begins_a_word(step, "pin")), [true, true, false]);
+        let steps = ["move the task on", "the card is moved", "remove the kettle"];
+        assert_eq!(steps.map(|step| begins_a_word(step, "move")), [true, true, false]);
+    }
 }
