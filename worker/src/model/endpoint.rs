@@ -71,7 +71,8 @@ impl Endpoint {
             headers.push(("authorization", format!("Basic {basic}")));
             credentials.extend(forms.into_iter().chain([basic]));
         }
-        credentials.extend(url.query_pairs().filter(|(name, _)| name.contains("key")).map(|(_, key)| key.into_owned()));
+        let in_query = url.query_pairs().filter(|(name, _)| names_a_credential(name));
+        credentials.extend(in_query.map(|(_, value)| value.into_owned()));
         credentials.retain(|credential| !credential.is_empty());
         credentials.sort_by_key(|credential| std::cmp::Reverse(credential.len()));
         let (is_custom, is_branded) = (options.url.is_some(), home.is_some());
@@ -125,6 +126,11 @@ fn call_url(base: &str, wire: Wire, model: &str) -> Result<Url, ModelSetupError>
     Ok(url)
 }
 
+fn names_a_credential(parameter: &str) -> bool {
+    let parameter = parameter.to_ascii_lowercase();
+    parameter.contains("key") || parameter.ends_with("token")
+}
+
 /// Takes the user and password out of `url`. Returns their Basic token, and the secret one as written and decoded.
 fn take_login(url: &mut Url) -> Option<(String, [String; 2])> {
     if url.username().is_empty() && url.password().is_none() {
@@ -171,6 +177,13 @@ mod tests {
     fn a_compatible_server_does_not_get_openais_key() {
         let found = endpoint("openai-compatible/org/m", Some("http://m.test"), &[("OPENAI_API_KEY", "k")]).unwrap();
         assert_eq!((found.model.as_str(), found.headers), ("org/m", vec![]));
+    }
+
+    #[test]
+    fn a_credential_in_the_query_is_concealed_however_its_name_is_cased() {
+        let url = "http://m.test?key=one&apiKey=two&access_token=three&api-version=four";
+        let found = endpoint("openai-compatible/m", Some(url), &[]).unwrap();
+        assert_eq!(found.conceal("one two three four"), "*** *** *** four");
     }
 
     #[test]
