@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use troupe_browser::compile_pattern;
 use troupe_protocol::{BrowserAction, Source, UNIQUE};
 
 use super::claims::{expression, source};
 use super::cursor::Cursor;
-use super::parse_step;
 
 const REMEMBER: &str = "remember|store|note";
 
@@ -57,10 +55,4 @@ pub fn vars_after<'a>(
 pub fn vars_for_message(state: &troupe_protocol::ThreadState) -> BTreeMap<String, String> {
     let planned = state.test().into_iter().flat_map(|test| &test.steps).map(|step| step.text.as_str());
     vars_after(&state.vars(), planned.chain(state.open_steps().iter().map(|step| step.message.text.as_str())))
-}
-
-/// What is wrong with a direct step's regular expression. One with a placeholder is judged only when it is used.
-pub fn pattern_problem(text: &str) -> Option<String> {
-    let mut action = Some(text).filter(|text| text.contains("atch") && !text.contains("${")).and_then(parse_step)?;
-    compile_pattern(action.pattern_mut()?).err()
 }

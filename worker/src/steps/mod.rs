@@ -14,5 +14,5 @@ mod tests;
 mod window;
 
 pub use files::uploads_in;
-pub use memory::{name_remembered, pattern_problem, vars_after, vars_for_message};
-pub use sentence::{address_in, parse_step, step_as_direct};
+pub use memory::{name_remembered, vars_after, vars_for_message};
+pub use sentence::{address_in, parse_step, pattern_problem, step_as_direct};

@@ -1,5 +1,6 @@
 //! The direct forms, one function each.
 
+use troupe_browser::compile_pattern;
 use troupe_protocol::{BrowserAction, Target};
 
 use super::cursor::Cursor;
@@ -59,6 +60,16 @@ pub fn address_in(text: &str) -> Option<String> {
         BrowserAction::GoTo { url } => Some(url),
         _ => None,
     }
+}
+
+/// What is wrong with a direct step's regular expression. One with a placeholder is judged only when it is used.
+pub fn pattern_problem(text: &str) -> Option<String> {
+    // Every form with a pattern has this word, and looking for it is much cheaper than reading the step.
+    let says_match = text.as_bytes().windows(5).any(|letters| letters.eq_ignore_ascii_case(b"match"));
+    if !says_match || text.contains("${") {
+        return None;
+    }
+    compile_pattern(parse_step(text)?.pattern_mut()?).err()
 }
 
 fn sentence(text: &str) -> Option<BrowserAction> {

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use troupe_protocol::{BrowserAction, Check, FormField, Target};
 
-use super::parse_step;
+use super::{parse_step, pattern_problem};
 use crate::seeded;
 
 /// Each line is a step, then after ` => ` how its action is displayed, unless that is the step itself.
@@ -184,6 +184,19 @@ fn checks_go_beyond_what_is_visible() {
         Verify no console errors => Verify there are no console errors
         Verify there are no failed requests"#,
     );
+}
+
+#[test]
+fn a_broken_pattern_is_found_in_any_letter_case() {
+    let unclosed = Some("that is no valid pattern: unclosed group");
+    for (step, problem) in [
+        (r#"Verify the page matches "(""#, unclosed),
+        (r#"VERIFY THE PAGE MATCHES "(""#, unclosed),
+        (r#"Verify the page matches "(a)""#, None),
+        (r#"Verify the page matches "(${rest}""#, None),
+    ] {
+        assert_eq!(pattern_problem(step).as_deref(), problem, "{step}");
+    }
 }
 
 #[test]
