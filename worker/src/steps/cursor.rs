@@ -11,6 +11,13 @@ impl<'a> Cursor<'a> {
         Self(text.trim())
     }
 
+    /// At the start of a whole step, past the "I" that it may begin with.
+    pub fn at_verb(step: &'a str) -> Self {
+        let mut start = Self::new(step);
+        start.accept("I");
+        start
+    }
+
     pub fn rest(&self) -> &'a str {
         self.0
     }

@@ -11,9 +11,7 @@ const UPLOAD: &str = "upload|attach";
 
 /// The paths that a direct step uploads, with their placeholders. Much cheaper than [`parse_step`] for any other step.
 pub fn uploads_in(text: &str) -> Vec<String> {
-    let mut start = Cursor::new(text);
-    start.accept("I");
-    match start.expect(UPLOAD).and_then(|()| parse_step(text)) {
+    match Cursor::at_verb(text).expect(UPLOAD).and_then(|()| parse_step(text)) {
         Some(BrowserAction::Upload { files, .. }) => files,
         _ => Vec::new(),
     }
@@ -23,6 +21,7 @@ pub(super) fn upload(cursor: &mut Cursor) -> Option<BrowserAction> {
     cursor.expect(UPLOAD)?;
     cursor.accept("file|files|the file|the files");
     let mut files = vec![cursor.text()?];
+    // Both are read, for the list that has a comma before its "and".
     while cursor.symbol(',').is_some() | cursor.accept("and") {
         files.push(cursor.text()?);
     }

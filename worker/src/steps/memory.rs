@@ -1,8 +1,6 @@
-//! Reads the steps that remember a value, and tells which variables a run of steps will have.
+//! Reads the steps that remember a value.
 
-use std::collections::BTreeMap;
-
-use troupe_protocol::{BrowserAction, Source, UNIQUE};
+use troupe_protocol::{BrowserAction, Source};
 
 use super::claims::{expression, source};
 use super::cursor::Cursor;
@@ -32,27 +30,8 @@ fn variable(word: &str) -> Option<String> {
 
 /// The variable that a step defines, whether it is direct or, as `Remember the order number as order`, for the model.
 pub fn name_remembered(text: &str) -> Option<String> {
-    let mut start = Cursor::new(text);
-    start.accept("I");
+    let mut start = Cursor::at_verb(text);
     start.expect(REMEMBER)?;
     let mut words = start.rest().trim_end_matches('.').split_whitespace().rev();
     variable(words.next()?).filter(|_| words.next().is_some_and(|word| word.eq_ignore_ascii_case("as")))
-}
-
-/// `vars`, with a stand-in for each variable that has its value only once the `steps` have run.
-pub fn vars_after<'a>(
-    vars: &BTreeMap<String, String>,
-    steps: impl IntoIterator<Item = &'a str>,
-) -> BTreeMap<String, String> {
-    let mut known = vars.clone();
-    known.entry(UNIQUE.to_owned()).or_insert_with(|| UNIQUE.to_owned());
-    // It may be a whole address, or any part of one.
-    known.extend(steps.into_iter().filter_map(name_remembered).map(|name| (name, "/".to_owned())));
-    known
-}
-
-/// Those that a message which is sent to the thread now can use.
-pub fn vars_for_message(state: &troupe_protocol::ThreadState) -> BTreeMap<String, String> {
-    let planned = state.test().into_iter().flat_map(|test| &test.steps).map(|step| step.text.as_str());
-    vars_after(&state.vars(), planned.chain(state.open_steps().iter().map(|step| step.message.text.as_str())))
 }

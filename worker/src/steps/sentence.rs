@@ -54,9 +54,7 @@ pub fn step_as_direct(text: &str, expect: bool) -> Option<BrowserAction> {
 
 /// Where a step goes to, if it is a direct step that does. Much cheaper than [`parse_step`] for any other step.
 pub fn address_in(text: &str) -> Option<String> {
-    let mut start = Cursor::new(text);
-    start.accept("I");
-    match start.expect(GO_TO).and_then(|()| parse_step(text))? {
+    match Cursor::at_verb(text).expect(GO_TO).and_then(|()| parse_step(text))? {
         BrowserAction::GoTo { url } => Some(url),
         _ => None,
     }
@@ -73,8 +71,7 @@ pub fn pattern_problem(text: &str) -> Option<String> {
 }
 
 fn sentence(text: &str) -> Option<BrowserAction> {
-    let mut start = Cursor::new(text);
-    start.accept("I");
+    let start = Cursor::at_verb(text);
     FORMS.iter().find_map(|form| {
         let mut cursor = start;
         form(&mut cursor).filter(|_| cursor.is_done())

@@ -127,7 +127,8 @@ fn quoted_name(cursor: &mut Cursor) -> Option<Target> {
 fn unquoted_name(cursor: &mut Cursor) -> Option<Target> {
     // In "text field" and "radio button", both words are the role.
     let mut whole = *cursor;
-    if whole.choose(ROLES).is_some() && whole.choose(ROLES).is_none() && whole.rest().len() < skip_word(*cursor) {
+    if whole.choose(ROLES).is_some() && whole.choose(ROLES).is_none() && whole.rest().len() < length_after_word(*cursor)
+    {
         return None;
     }
     let mut words = Vec::new();
@@ -148,8 +149,7 @@ fn unquoted_name(cursor: &mut Cursor) -> Option<Target> {
     None
 }
 
-/// How much is left after the next word.
-fn skip_word(mut cursor: Cursor) -> usize {
+fn length_after_word(mut cursor: Cursor) -> usize {
     cursor.word();
     cursor.rest().len()
 }

@@ -39,9 +39,13 @@ pub(super) fn change_tab(cursor: &mut Cursor) -> Option<BrowserAction> {
     }
     cursor.expect("switch to|switch back to|go back to|return to")?;
     cursor.accept("the");
-    let which = cursor.choose(&[("original|main|first", 0), ("new|newest|last", 1), ("previous|other", 2)]);
-    let to = match which.map(|place| [TabChoice::First, TabChoice::Newest, TabChoice::Previous][place].clone()) {
-        Some(which) => cursor.expect(TAB).map(|()| which)?,
+    let which = cursor.choose(&[
+        ("original|main|first", &TabChoice::First),
+        ("new|newest|last", &TabChoice::Newest),
+        ("previous|other", &TabChoice::Previous),
+    ]);
+    let to = match which {
+        Some(which) => cursor.expect(TAB).map(|()| which.clone())?,
         None => {
             // `the "Billing" tab` is more often a part of the page.
             const NAMED: &str = "window|popup|browser tab|browser window";
