@@ -186,15 +186,3 @@ impl Arguments<'_> {
         })
     }
 }
-
-/// An action in words.
-pub fn describe(action: &Action) -> String {
-    describe_input(&action.tool, &action.input)
-}
-
-pub(super) fn describe_input(tool: &str, input: &Value) -> String {
-    match BrowserAction::deserialize(input) {
-        Ok(action) if tool == BROWSER => action.to_string(),
-        _ => format!("{tool} {input}"),
-    }
-}

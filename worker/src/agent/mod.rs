@@ -3,7 +3,9 @@
 pub(crate) mod calls;
 mod condenser;
 mod config;
+mod describe;
 pub(crate) mod evidence;
+mod limits;
 pub(crate) mod next;
 pub(crate) mod offer;
 pub(crate) mod open_step;
@@ -12,9 +14,8 @@ mod replay;
 mod skills;
 pub(crate) mod transcript;
 
-pub use calls::describe;
-use calls::describe_input;
 pub use condenser::Condenser;
 pub use config::Agent;
 pub(crate) use config::BROWSER;
+pub use describe::describe;
 pub use skills::{Skill, SkillError};

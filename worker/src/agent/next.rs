@@ -23,7 +23,9 @@ pub(crate) enum Next {
     /// Run the action that is in the log.
     Perform(Box<Act>),
     Condense(Condensation),
+    /// The model, for its next move.
     Ask,
+    /// Ask the model whether the evidence shows the step.
     Judge,
     EndStep(StepEnded),
     End(Ending),
@@ -130,8 +132,13 @@ pub(super) fn went_through(act: &Act) -> bool {
     act.observation.as_ref().is_some_and(|observation| observation.success || observation.outcome_unknown)
 }
 
+/// What its observation says.
+pub(super) fn content_of(act: &Act) -> String {
+    act.observation.as_ref().map(|observation| observation.content.clone()).unwrap_or_default()
+}
+
 pub(super) fn failure_of(act: &Act) -> StepEnded {
-    StepEnded::failed(act.observation.as_ref().map(|observation| observation.content.clone()).unwrap_or_default())
+    StepEnded::failed(content_of(act))
 }
 
 /// The test's next step. After one that went wrong, only teardown steps are left.

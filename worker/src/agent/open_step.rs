@@ -1,16 +1,15 @@
-//! A step that the model takes: when it is asked, when it is judged, and when enough is enough.
+//! A step that the model takes: when it is asked, when it is judged, and what is recorded of it.
 
 use serde_json::json;
 use troupe_protocol::{
     Act, Action, Entry, Origin, Purpose, RecordedAction, RecordedStep, Step, StepEnded, Thought, ThreadState,
 };
 
-use super::calls::{FAIL, FINISH, Finish, Judgement, LOOK, REJECTED, is_runners};
+use super::calls::{FAIL, FINISH, Finish, Judgement, LOOK, is_runners};
+use super::describe::{describe, describe_input};
+use super::limits::{TRIES, limit_reached};
 use super::next::{Next, failure_of, recording_of, went_through};
-use super::{Agent, describe, replay};
-
-/// How often the model may answer with nonsense in a row, offer bad evidence, or make one move on one page.
-const TRIES: usize = 3;
+use super::{Agent, replay};
 
 const NO_MODEL: &str = "this step needs a model, and none is set: pass --model";
 
@@ -35,7 +34,7 @@ pub(super) fn next(agent: &Agent, state: &ThreadState, step: &Step) -> Next {
     if !agent.has_model() {
         return end(StepEnded::error(NO_MODEL));
     }
-    if let Some(limit) = limit_reached(state, step) {
+    if let Some(limit) = limit_reached(step) {
         return end(limit);
     }
     if let Some(call) = moves(step).last().and_then(|(thought, acts)| {
@@ -83,9 +82,11 @@ pub(super) fn visual(agent: &Agent, step: &Step) -> Next {
     }
 }
 
-/// Each time that the model chose what to do, with the actions that came of it.
-pub(crate) fn moves(step: &Step) -> Vec<(&Thought, Vec<&Act>)> {
-    let mut moves: Vec<(&Thought, Vec<&Act>)> = Vec::new();
+/// One time that the model chose what to do, with the actions that came of it.
+pub(crate) type Move<'a> = (&'a Thought, Vec<&'a Act>);
+
+pub(crate) fn moves(step: &Step) -> Vec<Move<'_>> {
+    let mut moves: Vec<Move> = Vec::new();
     for entry in &step.entries {
         match (entry, moves.last_mut()) {
             (Entry::Thought { thought, .. }, _) if thought.purpose == Purpose::Act => moves.push((thought, Vec::new())),
@@ -115,39 +116,7 @@ fn judgement(step: &Step) -> Result<Judgement, Box<Next>> {
     })
 }
 
-fn limit_reached(state: &ThreadState, step: &Step) -> Option<StepEnded> {
-    let moves = moves(step);
-    let last_word =
-        |act: &Act| act.observation.as_ref().map(|observation| observation.content.clone()).unwrap_or_default();
-    // Evidence that was accepted has ended the step, so all that is left here was refused.
-    let offers: Vec<&Act> = step.acts().filter(|act| act.action.tool == FINISH).collect();
-    if let Some(offer) = offers.last().filter(|_| offers.len() >= TRIES) {
-        let doubt = step.thoughts().rev().find_map(Judgement::of).filter(|_| offer.succeeded());
-        let why =
-            doubt.map_or_else(|| last_word(offer), |doubt| format!("the checks do not show it: {}", doubt.reason));
-        return Some(StepEnded::failed(format!("no evidence that the step was done, in {TRIES} tries; {why}")));
-    }
-    let malformed = |(thought, acts): &&(&Thought, Vec<&Act>)| {
-        thought.calls.is_empty() || acts.first().is_some_and(|act| act.action.tool == REJECTED)
-    };
-    let (thought, acts) = moves.last()?;
-    if moves.iter().rev().take_while(malformed).count() >= TRIES {
-        let why = acts.first().map_or_else(|| "it called no tool".to_owned(), |act| last_word(act));
-        return Some(StepEnded::error(format!("the model gave no usable answer in {TRIES} tries; {why}")));
-    }
-    let gist = |thought: &Thought| thought.calls.first().map(|call| (call.name.clone(), call.arguments.clone()));
-    let outcome = |acts: &[&Act]| acts.first().map(|act| last_word(act));
-    let same = |(other, its): &&(&Thought, Vec<&Act>)| {
-        other.saw == thought.saw && gist(other) == gist(thought) && outcome(its) == outcome(acts)
-    };
-    let looping =
-        acts.first().filter(|_| moves.iter().filter(same).count() >= TRIES && state.pending_act().is_none())?;
-    Some(StepEnded::error(format!(
-        "the model is in a loop: {} {TRIES} times on the same page",
-        describe(&looping.action)
-    )))
-}
-
+/// A pass, with the recording of the actions that led to it.
 fn learned(step: &Step, finish: &Act) -> StepEnded {
     let mut actions: Vec<RecordedAction> = step
         .acts()
@@ -167,11 +136,12 @@ fn learned(step: &Step, finish: &Act) -> StepEnded {
     }
 }
 
+/// As [`learned`], and says how the new recording differs from the one `before`.
 fn repaired(step: &Step, finish: &Act, before: &RecordedStep) -> StepEnded {
     let ended = learned(step, finish);
     let after = ended.recorded.as_ref().map_or(&[][..], |recorded| &recorded.actions);
     let only_in = |these: &[RecordedAction], those: &[RecordedAction]| {
-        let told = |action: &RecordedAction| super::describe_input(&action.tool, &action.input);
+        let told = |action: &RecordedAction| describe_input(&action.tool, &action.input);
         these.iter().filter(|action| !those.contains(action)).map(told).collect::<Vec<_>>().join(", then ")
     };
     let change = match (only_in(&before.actions, after), only_in(after, &before.actions)) {

@@ -21,8 +21,7 @@ pub(super) fn next(agent: &Agent, state: &ThreadState, step: &Step, recorded: &R
             None => Next::EndStep(StepEnded::passed()),
         },
         Err(stuck) => {
-            let missed = stuck.observation.as_ref().is_some_and(|observation| observation.target_missed);
-            if missed && agent.has_model() && state.settings.recordings == RecordingMode::Auto {
+            if missed_target(stuck) && agent.has_model() && state.settings.recordings == RecordingMode::Auto {
                 open_step::next(agent, state, step)
             } else {
                 Next::EndStep(failure_of(stuck))
@@ -42,10 +41,13 @@ pub(super) fn progress(step: &Step) -> Result<usize, &Act> {
             done += 1;
         } else {
             // The banner that was not there a moment ago may be what is in the way now.
-            let missed = act.observation.as_ref().is_some_and(|observation| observation.target_missed);
-            done = first_skipped.take().filter(|_| missed && !went_back).ok_or(act)?;
+            done = first_skipped.take().filter(|_| missed_target(act) && !went_back).ok_or(act)?;
             went_back = true;
         }
     }
     Ok(done)
+}
+
+fn missed_target(act: &Act) -> bool {
+    act.observation.as_ref().is_some_and(|observation| observation.target_missed)
 }

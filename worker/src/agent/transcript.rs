@@ -6,7 +6,7 @@ use super::calls::{FINISH, Finish, Judgement, is_runners};
 use super::evidence::{Mood, mood};
 use super::next::{recording_of, went_through};
 use super::offer::Situation;
-use super::open_step::moves;
+use super::open_step::{Move, moves};
 use super::{Agent, describe};
 use crate::model::{Request, Turn};
 use crate::template::fill_vars;
@@ -30,6 +30,7 @@ fn said(seq: u64, text: String) -> Passage {
     Passage { seq, turns: vec![user(text.clone())], gist: text }
 }
 
+/// What came of an action, as the model is told it.
 fn answer(act: &Act) -> String {
     let Some(observation) = &act.observation else { return String::new() };
     let mut lines = vec![format!("{}{}", if went_through(act) { "" } else { "Failed: " }, observation.content)];
@@ -98,19 +99,7 @@ pub(super) fn passages(state: &ThreadState) -> Vec<Passage> {
                         said(*seq, format!("The reviewer did not accept that evidence: {}", judgement.reason))
                     })
                 }
-                Entry::Thought { seq, .. } => moves.next().map(|(thought, acts)| {
-                    let mut turns = vec![Turn::Assistant { text: thought.text.clone(), calls: thought.calls.clone() }];
-                    turns.extend(thought.calls.iter().enumerate().map(|(place, call)| Turn::Result {
-                        call: call.id.clone(),
-                        name: call.name.clone(),
-                        text: acts.get(place).map_or_else(|| "Not run.".to_owned(), |act| answer(act)),
-                    }));
-                    turns.extend(
-                        thought.calls.is_empty().then(|| user("That was no tool call, and did nothing.".to_owned())),
-                    );
-                    let gist = acts.iter().map(|act| answer(act)).collect::<Vec<_>>().join("; ");
-                    Passage { seq: *seq, turns, gist }
-                }),
+                Entry::Thought { seq, .. } => moves.next().map(|made| passage_of_move(*seq, made)),
             });
         }
         next = step.entries.last().map_or(step.seq.max(next), Entry::seq) + 1;
@@ -122,6 +111,19 @@ pub(super) fn passages(state: &ThreadState) -> Vec<Passage> {
     }
     all.retain(|passage| passage.seq >= condensed_before(state));
     all
+}
+
+/// What the model said, and a result for each of its calls.
+fn passage_of_move(seq: u64, (thought, acts): Move) -> Passage {
+    let mut turns = vec![Turn::Assistant { text: thought.text.clone(), calls: thought.calls.clone() }];
+    turns.extend(thought.calls.iter().enumerate().map(|(place, call)| Turn::Result {
+        call: call.id.clone(),
+        name: call.name.clone(),
+        text: acts.get(place).map_or_else(|| "Not run.".to_owned(), |act| answer(act)),
+    }));
+    turns.extend(thought.calls.is_empty().then(|| user("That was no tool call, and did nothing.".to_owned())));
+    let gist = acts.iter().map(|act| answer(act)).collect::<Vec<_>>().join("; ");
+    Passage { seq, turns, gist }
 }
 
 /// A small model heeds little but the last lines that it reads.
