@@ -16,7 +16,8 @@ pub fn check_base_url(base: &str) -> Result<(), AddressError> {
     if is_web { Ok(()) } else { Err(AddressError::NotWeb(base.to_owned())) }
 }
 
-/// A path goes under the base URL's own path. Other schemes are refused: a suite must not read its worker's files.
+/// A path goes under the base URL's own path. Beyond the web's, only `about:blank` and `data:` URLs are let through:
+/// a suite must not read its worker's files.
 pub fn resolve_address(address: &str, base: Option<&str>) -> Result<String, AddressError> {
     let first = address.split(['/', '?', '#']).next().unwrap_or_default();
     let has_port = first.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());

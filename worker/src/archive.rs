@@ -32,6 +32,13 @@ async fn must_exist(store: &dyn Store, thread: &ThreadId) -> Result<()> {
     patiently(|| store.thread(thread)).await?.map(drop).ok_or_else(|| ConversationError::NotFound(thread.clone()))
 }
 
+fn decode_whole(thread: &ThreadId, stored: &[String]) -> Result<Vec<Event>> {
+    match Event::decode_log(stored) {
+        (events, None) => Ok(events),
+        (_, Some(cause)) => Err(ConversationError::Log { thread: thread.clone(), cause }),
+    }
+}
+
 async fn blobs_of(
     store: &dyn Store,
     thread: &ThreadId,
@@ -53,10 +60,7 @@ async fn blobs_of(
 pub async fn export(store: &dyn Store, thread: &ThreadId, credentials: bool) -> Result<String> {
     must_exist(store, thread).await?;
     let stored = patiently(|| store.events(thread, 0)).await?;
-    let (events, stop) = Event::decode_log(&stored);
-    if let Some(cause) = stop {
-        return Err(ConversationError::Log { thread: thread.clone(), cause });
-    }
+    let events = decode_whole(thread, &stored)?;
     let blobs = blobs_of(store, thread, &events, credentials).await?;
     let export = Export {
         v: FORMAT_VERSION,
@@ -106,13 +110,11 @@ pub async fn fork(host: &Host, original: &ThreadId, at: u64, thread: Option<Thre
     }
     // An observation and its checkpoint are one append, and the page cannot be rebuilt from half of it. Nor can a
     // test begin without the files and the state that follow its start.
-    let kind = |seq: u64| Some(decode::<Event>(stored.get(seq as usize)?).ok()?.kind());
-    let with_checkpoint = matches!((kind(at), kind(at + 1)), (Some("observation" | "started"), Some("checkpoint")));
+    let body = |seq: u64| Some(decode::<Event>(stored.get(seq as usize)?).ok()?.body);
+    let with_checkpoint = matches!(body(at), Some(EventBody::Observation(_) | EventBody::Started(_)))
+        && matches!(body(at + 1), Some(EventBody::Checkpoint(_)));
     stored.truncate(at as usize + 1 + usize::from(with_checkpoint));
-    let (events, stop) = Event::decode_log(&stored);
-    if let Some(cause) = stop {
-        return Err(ConversationError::Log { thread: original.clone(), cause });
-    }
+    let events = decode_whole(original, &stored)?;
     let resumed = Resumed {
         worker: host.id.clone(),
         cause: ResumeCause::Forked { from: original.clone() },

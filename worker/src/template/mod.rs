@@ -8,13 +8,10 @@ pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
 mod totp;
+mod unique;
 
 pub use abstraction::abstract_vars;
 pub use error::TemplateError;
 pub use expand::{fill_all, fill_pattern, fill_vars, placeholders};
 pub use syntax::escape;
-
-/// Lower-case letters and digits, the first a letter, so that it fits names and addresses.
-pub(crate) fn unique_value() -> String {
-    format!("u{}", &uuid::Uuid::new_v4().simple().to_string()[..11])
-}
+pub(crate) use unique::unique_value;

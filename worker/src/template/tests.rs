@@ -72,6 +72,13 @@ fn values_become_variables_only_where_they_stand_alone() {
     }
 }
 
+#[test]
+fn in_a_pattern_a_value_stands_for_itself_and_a_secret_is_refused() {
+    let vars = pairs(&[("price", "$1.50"), ("key", "${secret.KEY}")]);
+    assert_eq!(fill_pattern(r"^\w+: ${price}$", &vars).unwrap(), r"^\w+: \$1\.50$");
+    assert_eq!(fill_pattern("${key}", &vars), Err(TemplateError::SecretInPattern));
+}
+
 const TRICKY: &str = r"(\$|\$|\{|\}|a| |é|secret\.S){0,6}";
 
 proptest! {
@@ -97,11 +104,4 @@ proptest! {
         let template = abstract_vars(&escape(&text), "${v}", &vars);
         prop_assert_eq!(fill_all(&template, &vars, &Secrets::default()), Ok(text));
     }
-}
-
-#[test]
-fn in_a_pattern_a_value_stands_for_itself_and_a_secret_is_refused() {
-    let vars = [("price", "$1.50"), ("key", "${secret.KEY}")].map(|(name, value)| (name.into(), value.into())).into();
-    assert_eq!(super::fill_pattern(r"^\w+: ${price}$", &vars).unwrap(), r"^\w+: \$1\.50$");
-    assert_eq!(super::fill_pattern("${key}", &vars), Err(super::TemplateError::SecretInPattern));
 }
