@@ -9,8 +9,11 @@ use troupe_fixture::{Answer, ScriptedModel, Speaker, Wire};
 use troupe_protocol::{ToolCall, Usage};
 use troupe_worker::model::{CallStyle, Model, ModelOptions, ProviderModel, Reply, Request, ToolDefinition, Turn};
 
-const NAMES: [&str; 4] =
-    ["anthropic/claude-sonnet-4", "openai/gpt-4o", "gemini/gemini-3", "openai-compatible/qwen-max"];
+const ANTHROPIC: &str = "anthropic/claude-sonnet-4";
+const OPENAI: &str = "openai/gpt-4o";
+const GEMINI: &str = "gemini/gemini-3";
+const COMPATIBLE: &str = "openai-compatible/qwen-max";
+const NAMES: [&str; 4] = [ANTHROPIC, OPENAI, GEMINI, COMPATIBLE];
 const KEY: &str = "sk-made-up-for-tests";
 
 fn model(name: &str, server: &ScriptedModel, change: impl FnOnce(&mut ModelOptions)) -> ProviderModel {
@@ -63,7 +66,7 @@ fn recovering(first: Answer, times: usize) -> ScriptedModel {
 
 async fn reply_to_raw(body: serde_json::Value, request: &Request) -> Reply {
     let server = ScriptedModel::start(move |_| Answer::raw(body.to_string()));
-    model(NAMES[3], &server, |_| {}).complete(request).await.unwrap()
+    model(COMPATIBLE, &server, |_| {}).complete(request).await.unwrap()
 }
 
 #[tokio::test]
@@ -137,7 +140,7 @@ async fn an_unpaired_call_is_rejected_and_not_sent_again() {
 #[tokio::test]
 async fn anthropic_caches_the_system_prompt_and_all_but_the_last_turn() {
     let server = clicking();
-    let model = model(NAMES[0], &server, |_| {});
+    let model = model(ANTHROPIC, &server, |_| {});
     model.complete(&request(vec![user("Buy"), user("Page")])).await.unwrap();
     model.complete(&request(vec![user("Buy"), said("", &["a"]), result("a", "Done"), user("Page")])).await.unwrap();
     for (asked, message) in server.requests().iter().zip([0, 2]) {
@@ -151,20 +154,20 @@ async fn anthropic_caches_the_system_prompt_and_all_but_the_last_turn() {
 #[tokio::test]
 async fn a_thought_signature_goes_back_to_gemini_alone() {
     let server = ScriptedModel::start(|_| Answer::calls(vec![("click", json!({})), ("click", json!({}))]));
-    let calls = model(NAMES[2], &server, |_| {}).complete(&hello()).await.unwrap().calls;
+    let calls = model(GEMINI, &server, |_| {}).complete(&hello()).await.unwrap().calls;
     assert_eq!(calls[0].signatures, ["signature1"]);
     let results = [result(&calls[0].id, "One"), result(&calls[1].id, "Two")];
     let next = request([[user("Hello"), Turn::Assistant { text: String::new(), calls }], results].concat());
     for name in NAMES {
         model(name, &server, |_| {}).complete(&next).await.unwrap();
-        assert_eq!(server.requests().pop().unwrap().raw.contains("signature1"), name == NAMES[2]);
+        assert_eq!(server.requests().pop().unwrap().raw.contains("signature1"), name == GEMINI);
     }
 }
 
 #[tokio::test]
 async fn json_style_ties_each_tool_to_its_arguments_and_bounds_the_thought() {
     let server = ScriptedModel::start(|_| Answer::text("```json\n{\"thought\": \"So\", \"tool\": \"finish\"}\n```"));
-    let reply = model(NAMES[3], &server, |options| options.calls = CallStyle::Json).complete(&hello()).await.unwrap();
+    let reply = model(COMPATIBLE, &server, |options| options.calls = CallStyle::Json).complete(&hello()).await.unwrap();
     assert_eq!((reply.text.as_str(), reply.calls[0].name.as_str()), ("So", "finish"));
     let expected = json!({
         "thought": {"type": "string", "maxLength": 120},
@@ -210,9 +213,9 @@ async fn a_url_works_with_or_without_a_slash_and_a_version() {
 #[tokio::test]
 async fn by_default_screenshots_go_only_to_a_providers_own_url() {
     let server = clicking();
-    assert!(model(NAMES[1], &server, |options| options.url = None).sees_images());
+    assert!(model(OPENAI, &server, |options| options.url = None).sees_images());
     let page = request(vec![Turn::User { text: "Page".to_owned(), image: Some(vec![1]) }]);
-    let reply = model(NAMES[1], &server, |_| {}).complete(&page).await.unwrap();
+    let reply = model(OPENAI, &server, |_| {}).complete(&page).await.unwrap();
     assert_eq!((server.requests()[0].images, reply.usage.micro_usd), (0, 350));
 }
 
@@ -233,7 +236,7 @@ async fn only_a_status_that_may_pass_is_tried_again() {
 #[tokio::test]
 async fn an_outage_ends_in_an_error_that_counts_the_tries() {
     let server = ScriptedModel::start(|_| Answer::status(529).retry_after(0));
-    let error = model(NAMES[0], &server, |_| {}).complete(&hello()).await.unwrap_err();
+    let error = model(ANTHROPIC, &server, |_| {}).complete(&hello()).await.unwrap_err();
     assert_eq!(error.cause, format!("status 529: the script says so ({}, tried 5 times)", server.url()));
     assert_eq!(server.calls(), 5);
 }
@@ -241,7 +244,8 @@ async fn an_outage_ends_in_an_error_that_counts_the_tries() {
 #[tokio::test]
 async fn a_server_that_never_answers_times_out_on_each_try() {
     let server = ScriptedModel::start(|_| Answer::text("Late").after(Duration::from_secs(3600)));
-    let model = model(NAMES[0], &server, |options| (options.timeout, options.retries) = (Duration::from_millis(50), 1));
+    let model =
+        model(ANTHROPIC, &server, |options| (options.timeout, options.retries) = (Duration::from_millis(50), 1));
     let error = model.complete(&hello()).await.unwrap_err();
     assert_eq!(error.cause, format!("timed out after 50ms ({}, tried 2 times)", server.url()));
 }
@@ -249,7 +253,7 @@ async fn a_server_that_never_answers_times_out_on_each_try() {
 #[tokio::test]
 async fn a_dropped_connection_is_tried_again_and_its_error_shows_no_password() {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let mut options = ModelOptions::new(NAMES[3]);
+    let mut options = ModelOptions::new(COMPATIBLE);
     (options.url, options.retries) = (Some(format!("http://ada:hunter2@{}", listener.local_addr().unwrap())), 1);
     tokio::spawn(async move { while listener.accept().await.is_ok() {} });
     let model = ProviderModel::new(options).unwrap();
@@ -271,7 +275,7 @@ async fn credentials_that_a_server_quotes_are_concealed() {
     let server = ScriptedModel::start(|asked| {
         Answer::error(401, &format!("{}\u{1b} {} p@ss", asked.headers["x-api-key"], asked.headers["authorization"]))
     });
-    let model = model(NAMES[0], &server, |options| options.url = Some(server.url().replace("//", "//ada:p%40ss@")));
+    let model = model(ANTHROPIC, &server, |options| options.url = Some(server.url().replace("//", "//ada:p%40ss@")));
     let error = model.complete(&hello()).await.unwrap_err();
     assert_eq!(error.cause, format!("status 401: *** Basic *** *** ({})", server.url()));
 }
@@ -283,7 +287,7 @@ async fn no_more_calls_are_in_flight_than_the_cap() {
         pair.wait();
         Answer::text("Done").after(Duration::from_millis(20))
     });
-    let model = Arc::new(model(NAMES[1], &server, |options| options.max_in_flight = 2));
+    let model = Arc::new(model(OPENAI, &server, |options| options.max_in_flight = 2));
     let mut calls = tokio::task::JoinSet::new();
     for model in vec![model; 8] {
         calls.spawn(async move { model.complete(&hello()).await.unwrap() });

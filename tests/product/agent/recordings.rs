@@ -4,10 +4,9 @@ use serde_json::{Value, json};
 use troupe_fixture::{Answer, Quirks};
 use troupe_protocol::Verdict;
 
-use super::script::{ADD_TOASTER, DELETE_BOB, ORDER, SIGN_IN, Stage, click, competent, finish};
+use super::script::{ADD_TOASTER, DELETE_BOB, ORDER, SHOPPING, Stage, click, competent, finish};
 use crate::support::{assert_mentions, failure};
 
-const SHOPPING: [&str; 4] = ["Go to /login", SIGN_IN, ADD_TOASTER, ORDER];
 const IMPATIENT: [&str; 2] = ["--step-timeout", "1500ms"];
 
 fn recorded(steps: &[&str], quirks: Quirks) -> Stage {

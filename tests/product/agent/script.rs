@@ -7,13 +7,14 @@ use tempfile::TempDir;
 use troupe::{Host, ModelOptions, ProviderModel};
 use troupe_fixture::{Answer, Asked, ScriptedModel, Site};
 
-use crate::support::{Finished, Project};
+use crate::support::{Finished, Project, Running};
 
 pub const DELETE_BOB: [&str; 2] = ["Go to /people", "Delete Bob"];
 pub const LISTED: &str = "Confirm that people are listed";
-pub const SIGN_IN: &str = "Sign in as ${user} with ${secret.PASSWORD}";
+const SIGN_IN: &str = "Sign in as ${user} with ${secret.PASSWORD}";
 pub const ADD_TOASTER: &str = "Put the toaster in the cart";
 pub const ORDER: &str = "Order the cart";
+pub const SHOPPING: [&str; 4] = ["Go to /login", SIGN_IN, ADD_TOASTER, ORDER];
 
 pub fn finish(kind: &str, text: &str) -> Answer {
     Answer::call("finish", json!({"checks": [{"kind": kind, "quote": text}]}))
@@ -106,10 +107,10 @@ impl Stage {
         finished
     }
 
-    pub fn spawn(&self, arguments: &[&str]) -> crate::support::Running {
+    pub fn spawn(&self, arguments: &[&str]) -> Running {
         let mut command = self.project.command(arguments);
         command.env("TROUPE_MODEL", "openai-compatible/scripted").env("TROUPE_MODEL_URL", self.model.url());
-        crate::support::Running::start(command.env("TROUPE_MODEL_KEY", "test-key"))
+        Running::start(command.env("TROUPE_MODEL_KEY", "test-key"))
     }
 
     /// The requests for a move, and not for a verdict.
