@@ -1,5 +1,6 @@
 //! The direct forms, one function each.
 
+use troupe_browser::compile_pattern;
 use troupe_protocol::{BrowserAction, Target};
 
 use super::cursor::Cursor;
@@ -53,17 +54,24 @@ pub fn step_as_direct(text: &str, expect: bool) -> Option<BrowserAction> {
 
 /// Where a step goes to, if it is a direct step that does. Much cheaper than [`parse_step`] for any other step.
 pub fn address_in(text: &str) -> Option<String> {
-    let mut start = Cursor::new(text);
-    start.accept("I");
-    match start.expect(GO_TO).and_then(|()| parse_step(text))? {
+    match Cursor::at_verb(text).expect(GO_TO).and_then(|()| parse_step(text))? {
         BrowserAction::GoTo { url } => Some(url),
         _ => None,
     }
 }
 
+/// What is wrong with a direct step's regular expression. One with a placeholder is judged only when it is used.
+pub fn pattern_problem(text: &str) -> Option<String> {
+    // Every form with a pattern has this word, and looking for it is much cheaper than reading the step.
+    let says_match = text.as_bytes().windows(5).any(|letters| letters.eq_ignore_ascii_case(b"match"));
+    if !says_match || text.contains("${") {
+        return None;
+    }
+    compile_pattern(parse_step(text)?.pattern_mut()?).err()
+}
+
 fn sentence(text: &str) -> Option<BrowserAction> {
-    let mut start = Cursor::new(text);
-    start.accept("I");
+    let start = Cursor::at_verb(text);
     FORMS.iter().find_map(|form| {
         let mut cursor = start;
         form(&mut cursor).filter(|_| cursor.is_done())
