@@ -1,5 +1,7 @@
 //! Saving recordings and finding them again.
 
+use std::path::Path;
+
 use serde_json::json;
 use troupe_protocol::{RecordedAction, RecordedStep, TestId};
 
@@ -11,6 +13,16 @@ const SUITE: &[u8] = b"setup: [Sign in]\ntests:\n- {id: b, steps: [Add one, Rewo
 fn recorded(step: &str, tool: &str) -> RecordedStep {
     let action = RecordedAction { tool: tool.to_owned(), input: json!({"z": 1, "a": 2}), optional: false };
     RecordedStep { step: step.to_owned(), actions: vec![action], checks: Vec::new() }
+}
+
+fn save_setup(suite: &Path, tool: &str) {
+    save_recordings(suite, &[(TestId::new(SETUP_KEY), vec![recorded("Sign in", tool)])]).unwrap();
+}
+
+fn tool_of_setup(path: &Path) -> String {
+    let mut suite = load(&[path.to_owned()]).0.remove(0);
+    attach_recordings(&mut suite).unwrap();
+    suite.setup[0].recorded.as_ref().unwrap().actions[0].tool.clone()
 }
 
 #[test]
@@ -44,4 +56,23 @@ fn a_newer_or_damaged_file_is_a_problem_and_is_not_overwritten() {
         assert!(save_recordings(&suite.path, &[]).is_err());
         assert_eq!(fs::read_to_string(problem.file).unwrap(), content);
     }
+}
+
+#[test]
+fn suites_that_share_a_file_of_recordings_each_keep_their_own() {
+    let folder = folder(&[("shop.yaml", SUITE)]);
+    let (yaml, json) = (folder.path().join("shop.yaml"), folder.path().join("shop.json"));
+    save_setup(&yaml, "old");
+    save_setup(&yaml, "first");
+    assert!(!fs::read_to_string(folder.path().join("shop.recordings.json")).unwrap().contains("old"));
+
+    fs::write(&json, r#"{"setup": ["Sign in"], "tests": [{"steps": ["Reload"]}]}"#).unwrap();
+    save_setup(&json, "second");
+    assert_eq!([tool_of_setup(&yaml), tool_of_setup(&json)], ["first", "second"]);
+    save_setup(&yaml, "repaired");
+    assert_eq!([tool_of_setup(&yaml), tool_of_setup(&json)], ["repaired", "second"]);
+
+    fs::remove_file(&yaml).unwrap();
+    save_setup(&json, "alone");
+    assert_eq!(tool_of_setup(&json), "alone");
 }
