@@ -1,6 +1,6 @@
 //! The keys under `browser`, in a suite or a test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use troupe_protocol::{BrowserSettings, Credentials, Device, Viewport};
 use url::Url;
@@ -35,8 +35,8 @@ impl Reader<'_> {
         if let Some(entry) = fields.entry("headers") {
             self.headers(entry, &mut settings.headers);
         }
-        if let Some(entry) = fields.given("accept_invalid_certificates") {
-            settings.accept_invalid_certificates = self.flag(entry).unwrap_or_default();
+        if let Some(entry) = fields.entry("accept_invalid_certificates") {
+            settings.accept_invalid_certificates = !entry.node.is_null() && self.flag(entry).unwrap_or_default();
         }
     }
 
@@ -104,7 +104,7 @@ impl Reader<'_> {
             Value::Null(_) => return headers.clear(),
             _ => return self.mismatch(entry, "a map of names to values").unwrap_or_default(),
         };
-        let overridden: std::collections::HashSet<_> = entries.iter().map(|own| own.key.to_lowercase()).collect();
+        let overridden: HashSet<_> = entries.iter().map(|own| own.key.to_lowercase()).collect();
         headers.retain(|name, _| !overridden.contains(&name.to_lowercase()));
         for header in self.distinct(entries) {
             let (name, value) = (&*header.key, self.value(header).unwrap_or_default());

@@ -35,6 +35,21 @@ tests:
 }
 
 #[test]
+fn null_takes_back_the_suites_trust_in_invalid_certificates() {
+    let source = "\
+browser: {accept_invalid_certificates: true}
+tests:
+  - {steps: [Reload], browser: {accept_invalid_certificates: null}}
+  - {steps: [Reload], browser: {locale: de}}
+";
+    let tests = clean("s.yaml", source).tests;
+    assert_eq!(
+        tests.iter().map(|test| test.given.browser.accept_invalid_certificates).collect::<Vec<_>>(),
+        [false, true]
+    );
+}
+
+#[test]
 fn a_setting_that_no_browser_could_take_is_refused_once() {
     for (setting, cause) in [
         ("device: watch", "phone, tablet or desktop"),
