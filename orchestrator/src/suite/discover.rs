@@ -124,7 +124,7 @@ impl Search {
             self.complain(path, "is not a regular file".to_owned());
         } else {
             let is_named = self.named.contains(&real(path));
-            self.files.push(Found { path: path.strip_prefix(".").unwrap_or(path).to_owned(), format, is_named });
+            self.files.push(Found { path: without_leading_dot(path), format, is_named });
         }
     }
 
@@ -146,6 +146,11 @@ impl Search {
 
 fn is_recordings(path: &Path) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(&format!(".{}", recordings::EXTENSION))
+}
+
+/// As the path of a [`Found`] is spelt.
+pub(super) fn without_leading_dot(path: &Path) -> PathBuf {
+    path.strip_prefix(".").unwrap_or(path).to_owned()
 }
 
 fn real(path: &Path) -> PathBuf {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::discover::{Format, Found, discover};
+use super::discover::{Format, Found, discover, without_leading_dot};
 use super::encoding::{decode, read_bytes};
 use super::model::{Suite, named_files};
 use super::problem::{Fault, Problem};
@@ -45,7 +45,8 @@ fn set_uploads_aside(readings: &mut [Reading]) {
             let with_own = (!given.vars.is_empty()).then(|| suite.vars.clone().into_iter().chain(given.vars.clone()));
             let with_own = with_own.map(Iterator::collect);
             let named = named_files(steps, given, with_own.as_ref().unwrap_or(&suite.vars));
-            uploads.extend(named.into_iter().filter_map(|file| Some(suite.path.with_file_name(file.path.ok()?))));
+            let paths = named.into_iter().filter_map(|file| Some(suite.path.with_file_name(file.path.ok()?)));
+            uploads.extend(paths.map(|path| without_leading_dot(&path)));
         }
     }
     for reading in readings.iter_mut().filter(|reading| !reading.is_named && uploads.contains(&reading.suite.path)) {
@@ -94,4 +95,24 @@ fn read(bytes: &[u8], format: Format, columns: &Columns, reading: &mut Reading) 
         }
     };
     schema::read(&root.ok_or_else(|| Fault::at(1, "the file is empty: it has no tests"))?, reading)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn an_upload_with_a_dot_in_front_is_set_aside_in_the_current_folder() {
+        let files = [("a.json", r#"[{"files": ["./people.json"], "steps": ["Reload"]}]"#), ("people.json", "[1]")];
+        let mut readings = files.map(|(name, text)| {
+            let mut reading = Reading::new(Path::new(name), false);
+            parse(text.as_bytes(), Format::Json, &Columns::default(), &mut reading);
+            reading
+        });
+        assert_eq!(readings[1].faults.len(), 1);
+        set_uploads_aside(&mut readings);
+        assert_eq!(readings[1].faults, []);
+    }
 }
