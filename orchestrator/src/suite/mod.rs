@@ -1,6 +1,7 @@
 //! Suite files: finding them, reading them into specs, choosing among their tests, and their recordings.
 
 mod browser;
+mod direct;
 mod discover;
 mod encoding;
 mod examples;

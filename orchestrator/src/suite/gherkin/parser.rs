@@ -3,8 +3,8 @@
 use super::keywords::{Dialect, Keyword, Match};
 use super::lines::{self, Fence};
 use super::scenario::{Argument, Examples, Row, Scenario, Scope, Step};
+use crate::suite::direct::is_direct;
 use crate::suite::limits::check_lines;
-use crate::suite::manual::is_direct;
 use crate::suite::problem::{Fault, line_number};
 use crate::suite::reading::Reading;
 use crate::suite::tree::quoted;

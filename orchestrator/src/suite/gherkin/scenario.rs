@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use troupe_protocol::{BrowserAction, StepSpec};
-use troupe_worker::parse_step;
+use troupe_protocol::StepSpec;
 
 use super::lines::escape;
+use crate::suite::direct::is_plainly_an_action;
 use crate::suite::limits::Budget;
 use crate::suite::model::Test;
 use crate::suite::problem::Fault;
@@ -130,9 +130,7 @@ impl Scenario {
             if text.is_empty() {
                 return Err(Fault::at(step.line, format!("this step is empty with the examples on line {line}")));
             }
-            // `Then I click "Save"` is common, and plainly an action. `Then check "Total"` is not.
-            let acts = |action: BrowserAction| action.acts() && !matches!(action, BrowserAction::SetChecked { .. });
-            let expect = expect && !parse_step(&text).is_some_and(acts);
+            let expect = expect && !is_plainly_an_action(&text);
             test.spec.steps.push(StepSpec { text, line: Some(step.line), expect, ..StepSpec::default() });
         }
         Ok(test)

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use troupe_protocol::{StepSpec, TestId};
 
-use super::items::{Item, is_direct, items, read_as_gherkin};
+use super::items::{Item, items, read_as_gherkin};
 use super::line::Line;
+use crate::suite::direct::is_direct;
 use crate::suite::model::Test;
 use crate::suite::problem::Fault;
 use crate::suite::reading::Reading;

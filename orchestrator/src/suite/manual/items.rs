@@ -1,9 +1,8 @@
 //! Gathers lines into items, each of which is one step or one expected result.
 
-use troupe_worker::parse_step;
-
 use super::labels::{Label, label_in};
 use super::line::{Line, Marker, is_in_quotes};
+use crate::suite::direct::{is_direct, is_plainly_an_action};
 
 /// What is written where there is nothing to say.
 const BLANKS: [&str; 5] = ["", "-", "–", "—", "n/a"];
@@ -26,10 +25,6 @@ struct Opener {
     marker: Marker,
     /// It ends in a colon, and so what is listed under it is a part of it.
     announces: bool,
-}
-
-pub(in crate::suite) fn is_direct(text: &str) -> bool {
-    parse_step(text).is_some()
 }
 
 /// With `expect`, all are expected results. Otherwise those are that say so.
@@ -121,6 +116,7 @@ pub(super) fn read_as_gherkin(steps: &mut [&mut Item]) {
     let mut expect = false;
     for (item, (word, is_outcome)) in steps.iter_mut().zip(keywords) {
         expect = is_outcome.unwrap_or(expect);
-        (item.text, item.expect) = (item.text[word.len()..].trim_start().to_owned(), expect);
+        item.text = item.text[word.len()..].trim_start().to_owned();
+        item.expect = expect && !is_plainly_an_action(&item.text);
     }
 }

@@ -6,6 +6,5 @@ mod labels;
 mod line;
 
 pub(super) use case::{Case, Part, Unused};
-pub(super) use items::is_direct;
 pub(super) use labels::{Label, folded, label_in};
 pub(super) use line::{Line, Marker, is_in_quotes};

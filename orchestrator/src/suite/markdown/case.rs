@@ -1,7 +1,8 @@
 //! Sorts what stands under one heading into a case's preconditions, steps, data and expected results.
 
 use super::blocks::Block;
-use crate::suite::manual::{Case, Label, Line, Marker, Part, is_direct, label_in};
+use crate::suite::direct::is_direct;
+use crate::suite::manual::{Case, Label, Line, Marker, Part, label_in};
 use crate::suite::reading::Reading;
 use crate::suite::table::{Columns, Layout, Role, Row, part_of};
 use crate::suite::tree::quoted;

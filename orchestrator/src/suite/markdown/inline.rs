@@ -1,6 +1,6 @@
 //! The text of one line of Markdown: what a reader sees, except that a quoted value stays as it was typed.
 
-use troupe_worker::parse_step;
+use crate::suite::direct::is_direct;
 
 #[derive(Default)]
 pub(super) struct Inline {
@@ -75,11 +75,11 @@ impl Inline {
 
     /// Code stands for a quoted value where that makes a direct step, as in ``Click `Save` ``.
     pub fn finish(self) -> String {
-        let is_direct = |text: &String| {
+        let makes_direct_step = |text: &String| {
             let step = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".)- ".contains(c));
             let step = step.split_once(": ").filter(|(label, _)| !label.contains('"')).map_or(step, |(_, rest)| rest);
-            parse_step(step).or_else(|| parse_step(&format!("Verify {step}"))).is_some()
+            is_direct(step) || is_direct(&format!("Verify {step}"))
         };
-        self.code.or(self.requoted.filter(is_direct)).unwrap_or(self.text).trim().to_owned()
+        self.code.or(self.requoted.filter(makes_direct_step)).unwrap_or(self.text).trim().to_owned()
     }
 }

@@ -95,6 +95,17 @@ fn saved(text: &str, way: u8) -> Vec<u8> {
     }
 }
 
+#[test]
+fn a_direct_action_behind_then_is_an_action_in_every_format() {
+    for (name, source) in [
+        ("s.feature", "Feature: F\nScenario: T\nWhen a\nThen I go back\nAnd b"),
+        ("s.md", "## T\n1. When a\n2. Then I go back\n3. And b"),
+        ("s.csv", "Title,Steps\nT,\"When a\nThen I go back\nAnd b\""),
+    ] {
+        assert_eq!(outline(&clean(name, source)), ["T: a | I go back | ?b"], "{name}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 128, ..Default::default() })]
 
