@@ -57,14 +57,8 @@ fn read_tests(source: &str, columns: &Columns, reading: &mut Reading) -> Result<
     let has_tables = sections.iter().any(|section| !section.content.tables.is_empty());
     let is_one_case = id.is_some() || name.is_some() && with_steps <= 1 && !has_tables && leaves(&sections) <= 1;
     if is_one_case {
-        let at = sections.iter().position(|section| section.content.case.has_steps()).unwrap_or(sections.len() - 1);
-        let Section { title, content: Sorted { case, tables, .. }, .. } = sections.swap_remove(at);
-        let mut case = Case { name: name.unwrap_or(title), line: 1, ..case };
+        let mut case = Case { name: name.unwrap_or_default(), line: 1, ..joined(sections) };
         case.id = id.unwrap_or(case.id);
-        // The file is the case, so a column of ids numbers its steps.
-        for (rows, layout) in tables {
-            case.parts.extend(rows.iter().skip(1).map(|row| part_of(row, &layout)));
-        }
         let test = case.into_test(model, reading, &mut unused)?;
         reading.add(test)?;
     } else {
@@ -77,6 +71,25 @@ fn read_tests(source: &str, columns: &Columns, reading: &mut Reading) -> Result<
     }
     unused.report(reading);
     Ok(sign)
+}
+
+/// The case that the whole file is, with what each of its headings has.
+fn joined(sections: Vec<Section<Sorted>>) -> Case {
+    let mut whole = Case::default();
+    for Sorted { case, tables, .. } in sections.into_iter().map(|section| section.content) {
+        if !case.id.is_empty() {
+            whole.id = case.id;
+        }
+        whole.tags.extend(case.tags);
+        whole.before.extend(case.before);
+        whole.parts.extend(case.parts);
+        whole.after.extend(case.after);
+        // The file is the case, so a column of ids numbers its steps.
+        for (rows, layout) in tables {
+            whole.parts.extend(rows.iter().skip(1).map(|row| part_of(row, &layout)));
+        }
+    }
+    whole
 }
 
 fn sign_of_tests(block: &Block) -> Option<u32> {

@@ -145,6 +145,12 @@ The receipt lists:
 }
 
 #[test]
+fn a_file_that_is_one_case_keeps_what_stands_under_each_heading() {
+    let source = "---\nname: N\n---\n# Shop\nPreconditions: Go to /\n## Pay\n1. a\n### Afterwards\nExpected: x\n";
+    assert_eq!(outline(&clean("s.md", source)), ["N: Go to / | a | ?x"]);
+}
+
+#[test]
 fn a_list_that_does_not_run_is_mentioned() {
     let suite = clean("s.md", "# All\n- a point\n## A\n1. a\n\n**Steps**\n- b\n## B\nExpected: x\n");
     assert_eq!(outline(&suite), ["A: b", "B: "]);
