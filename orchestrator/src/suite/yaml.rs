@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
+use serde_saphyr::granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
 use super::limits::{MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_VALUES, expands_too_far, too_deep};
 use super::problem::{Fault, line_number};
@@ -250,7 +250,7 @@ fn merge(entries: &mut Vec<Entry>, merged: &[Node]) -> Result<(), Fault> {
 
 fn refusal(source: &str, error: &ScanError) -> Fault {
     let (line, cause) = (error.marker().line(), error.info());
-    if cause.contains("recursion limit") {
+    if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
         return too_deep(line_number(line));
     }
     // YAML trips over this a line or more after the cause.
