@@ -6,8 +6,9 @@ use troupe_protocol::{BrowserSettings, Credentials, Device, Viewport};
 use url::Url;
 
 use super::fields::Reader;
+use super::problem::quoted;
 use super::suggest::nearest;
-use super::tree::{Entry, Value, quoted};
+use super::tree::{Entry, Value};
 
 pub(super) const KEYS: &[&str] =
     &["device", "viewport", "locale", "timezone", "basic_auth", "headers", "proxy", "accept_invalid_certificates"];

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::limits::{Budget, MAX_COMPLAINTS};
 use super::model::Suite;
-use super::problem::Fault;
+use super::problem::{Fault, quoted};
 use super::reading::Reading;
 use super::suggest::nearest;
-use super::tree::{Entry, Value, quoted};
+use super::tree::{Entry, Value};
 
 /// The known keys of one map.
 pub(super) struct Fields<'a>(Vec<&'a Entry>);

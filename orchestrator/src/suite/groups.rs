@@ -9,10 +9,10 @@ use troupe_protocol::StepSpec;
 use super::fields::Reader;
 use super::limits::{Budget, MAX_DEPTH, too_deep};
 use super::model::step_bytes;
-use super::problem::Fault;
+use super::problem::{Fault, quoted};
 use super::steps::Written;
 use super::suggest::nearest;
-use super::tree::{Entry, Value, quoted};
+use super::tree::{Entry, Value};
 
 #[derive(Default)]
 pub(super) struct Groups(BTreeMap<String, Vec<Written>>);

@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 use troupe_protocol::{BlobId, TestId, TestSpec};
 
 use super::model::Suite;
-use super::problem::Problem;
+use super::problem::{Problem, quoted};
 use super::recordings::{SETUP_KEY, TEARDOWN_KEY};
-use super::tree::quoted;
 
 const MAX_SLUG_CHARS: usize = 60;
 const MAX_FALLBACK_NAME_CHARS: usize = 100;

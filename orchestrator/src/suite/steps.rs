@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use troupe_protocol::StepSpec;
 
 use super::fields::{Fields, Reader, has_slip_for};
-use super::tree::{Entry, Node, Value, Wording, quoted};
+use super::problem::quoted;
+use super::tree::{Entry, Node, Value, Wording};
 
 pub(super) const STEP_KEYS: &[&str] = &["step", "visual", "expect"];
 

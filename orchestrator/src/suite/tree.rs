@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::problem::quoted;
+
 /// Cheap to clone, so that an alias costs nothing until it is read.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
@@ -57,13 +59,5 @@ impl Node {
             Value::Map(_) => "a map".to_owned(),
             Value::Tagged(tag) => format!("the YAML tag {} (put text that starts with ! in quotes)", quoted(tag)),
         }
-    }
-}
-
-/// The start of `text` in quotes, short enough for a message.
-pub(super) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("\"{}…\"", &text[..end]),
-        None => format!("\"{text}\""),
     }
 }

@@ -5,9 +5,8 @@ use super::lines::{self, Fence};
 use super::scenario::{Argument, Examples, Row, Scenario, Scope, Step};
 use crate::suite::direct::is_direct;
 use crate::suite::limits::check_lines;
-use crate::suite::problem::{Fault, line_number};
+use crate::suite::problem::{Fault, line_number, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::quoted;
 
 /// The kind of the latest heading.
 #[derive(Clone, Copy, PartialEq, Eq)]

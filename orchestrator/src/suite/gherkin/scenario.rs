@@ -8,9 +8,8 @@ use super::lines::escape;
 use crate::suite::direct::is_plainly_an_action;
 use crate::suite::limits::Budget;
 use crate::suite::model::Test;
-use crate::suite::problem::Fault;
+use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::quoted;
 
 pub(super) struct Step {
     pub line: u32,

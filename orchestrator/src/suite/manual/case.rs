@@ -8,9 +8,8 @@ use super::items::{Item, items, read_as_gherkin};
 use super::line::Line;
 use crate::suite::direct::is_direct;
 use crate::suite::model::Test;
-use crate::suite::problem::Fault;
+use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::quoted;
 
 #[derive(Default)]
 pub(in crate::suite) struct Case {

@@ -3,9 +3,9 @@
 use super::blocks::Block;
 use crate::suite::direct::is_direct;
 use crate::suite::manual::{Case, Label, Line, Marker, Part, label_in};
+use crate::suite::problem::quoted;
 use crate::suite::reading::Reading;
 use crate::suite::table::{Columns, Layout, Role, Row, part_of};
-use crate::suite::tree::quoted;
 
 /// For the latest step that has a number.
 const ITEMS_LOOKED_BACK: usize = 100;

@@ -7,10 +7,9 @@ use crate::suite::discover::is_project_document;
 use crate::suite::limits::{MAX_MARKDOWN_BYTES, check_lines, too_large};
 use crate::suite::manual::{Case, Label, Line, Marker, Unused, folded, label_in};
 use crate::suite::model::Test;
-use crate::suite::problem::Fault;
+use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
 use crate::suite::table::{Columns, part_of, read_cases};
-use crate::suite::tree::quoted;
 
 /// A heading and what stands under it, up to the next that is no label. What precedes all headings has level 0.
 struct Section<T> {

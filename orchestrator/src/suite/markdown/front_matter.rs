@@ -2,9 +2,9 @@
 
 use crate::suite::fields::Reader;
 use crate::suite::model::Test;
-use crate::suite::problem::Fault;
+use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::{Entry, Node, Value, quoted};
+use crate::suite::tree::{Entry, Node, Value};
 use crate::suite::{schema, yaml};
 
 pub(super) struct FrontMatter {

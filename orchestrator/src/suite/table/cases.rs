@@ -5,9 +5,8 @@ use super::columns::{Column, Columns, Layout, Role};
 use super::row::Row;
 use crate::suite::manual::{Case, Line, Part, Unused, folded};
 use crate::suite::model::Test;
-use crate::suite::problem::Fault;
+use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::quoted;
 
 const SUITE_KINDS: [&str; 6] = ["suite", "testsuite", "section", "folder", "group", "module"];
 const NAMES_SHOWN: usize = 12;

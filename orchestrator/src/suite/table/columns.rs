@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::row::{Cell, Row};
 use crate::report::printable;
 use crate::suite::manual::folded;
-use crate::suite::tree::quoted;
+use crate::suite::problem::quoted;
 
 /// A title, a date and the like may stand above the header.
 pub(super) const ROWS_SEARCHED: usize = 50;

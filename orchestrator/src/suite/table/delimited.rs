@@ -7,9 +7,8 @@ use super::cases::read_sheet;
 use super::columns::{Columns, Layout, ROWS_SEARCHED, Role};
 use super::row::Row;
 use crate::suite::limits::{MAX_VALUES, too_many};
-use crate::suite::problem::{Fault, line_number};
+use crate::suite::problem::{Fault, line_number, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::quoted;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// As many as a spreadsheet has.

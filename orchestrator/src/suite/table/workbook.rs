@@ -11,9 +11,8 @@ use super::cases::read_sheet;
 use super::columns::Columns;
 use super::row::Row;
 use crate::suite::limits::{Budget, MAX_EXPANDED_BYTES, MAX_VALUES, MIB, too_many};
-use crate::suite::problem::Fault;
+use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::quoted;
 
 const MAX_PARTS: usize = 10_000;
 const MAX_SHEETS: usize = 500;
