@@ -44,7 +44,6 @@ pub(super) struct Scenario {
 }
 
 /// What a feature or a rule gives to the scenarios in it.
-#[derive(Default)]
 pub(super) struct Scope {
     pub tags: Vec<String>,
     pub background: Vec<Step>,
@@ -66,8 +65,7 @@ impl Step {
 impl Scenario {
     pub fn add_to(&self, scopes: &[Scope], reading: &mut Reading) -> Result<(), Fault> {
         // Empty cells, and placeholders that fill to nothing, cost time though they leave no text.
-        let background = scopes.iter().filter(|_| !self.steps.is_empty()).flat_map(|scope| &scope.background);
-        let cells: usize = background.chain(&self.steps).map(Step::cells).sum();
+        let cells: usize = self.background(scopes).chain(&self.steps).map(Step::cells).sum();
         reading.budget.spend(scopes.iter().map(|scope| scope.background.len()).sum(), self.line)?;
         let effort = cells * size_of::<String>() + self.placeholder_bytes();
         if self.examples.is_empty() {
@@ -97,6 +95,11 @@ impl Scenario {
         Ok(())
     }
 
+    /// None for a scenario without steps: a background alone makes no test that could pass.
+    fn background<'a>(&self, scopes: &'a [Scope]) -> impl Iterator<Item = &'a Step> {
+        scopes.iter().filter(|_| !self.steps.is_empty()).flat_map(|scope| &scope.background)
+    }
+
     fn placeholder_bytes(&self) -> usize {
         let texts = self.steps.iter().flat_map(|step| {
             let parts = step.arguments.iter().flat_map(|argument| match argument {
@@ -120,8 +123,7 @@ impl Scenario {
         let mut filler = Filler { budget: &reading.budget, filled: 0, line };
         test.spec.name = filler.fill(&self.name, values)?;
         test.spec.tags = scopes.iter().flat_map(|scope| &scope.tags).chain(&self.tags).chain(tags).cloned().collect();
-        // A background alone makes no test that could pass.
-        let background = scopes.iter().filter(|_| !self.steps.is_empty()).flat_map(|scope| &scope.background);
+        let background = self.background(scopes);
         let mut expect = false;
         for (step, values) in background.map(|step| (step, &none)).chain(self.steps.iter().map(|step| (step, values))) {
             expect = step.is_outcome.unwrap_or(expect);

@@ -6,6 +6,7 @@ use troupe_protocol::{StepSpec, TestId};
 
 use super::items::{Item, items, read_as_gherkin};
 use super::line::Line;
+use super::unused::{Kind, Unused};
 use crate::suite::direct::is_direct;
 use crate::suite::model::Test;
 use crate::suite::problem::{Fault, quoted};
@@ -34,30 +35,6 @@ pub(in crate::suite) struct Part {
     pub decode: Option<fn(&str) -> Option<String>>,
 }
 
-/// What a file's cases hold for people and Troupe does not run: for each kind, its first line and how many have it.
-#[derive(Default)]
-pub(in crate::suite) struct Unused([Option<(u32, usize)>; 3]);
-
-const UNUSED: [&str; 3] = [
-    "preconditions that are not all direct steps are not run",
-    "postconditions that are not all direct steps are not run",
-    "test data is not used where the steps are direct, or there are none",
-];
-
-impl Unused {
-    fn note(&mut self, kind: usize, line: u32) {
-        self.0[kind].get_or_insert((line, 0)).1 += 1;
-    }
-
-    /// One warning for each kind, since an export has them in nearly every case.
-    pub fn report(self, reading: &mut Reading) {
-        for (cause, (line, count)) in UNUSED.iter().zip(self.0).filter_map(|(cause, seen)| Some((cause, seen?))) {
-            let more = if count > 1 { format!(" (here and {} more)", count - 1) } else { String::new() };
-            reading.warn(line, format!("{cause}{more}"));
-        }
-    }
-}
-
 impl Case {
     pub fn has_steps(&self) -> bool {
         self.parts.iter().any(|part| !part.steps.is_empty())
@@ -76,8 +53,11 @@ impl Case {
         }
         // With nothing done first, a check would look at an empty page, where "no error is shown" holds.
         if has_steps {
-            let after = runnable(self.after, 1, unused).into_iter().map(|step| StepSpec { teardown: true, ..step });
-            test.spec.steps = runnable(self.before, 0, unused).into_iter().chain(steps).chain(after).collect();
+            let after = runnable(self.after, Kind::Postconditions, unused)
+                .into_iter()
+                .map(|step| StepSpec { teardown: true, ..step });
+            test.spec.steps =
+                runnable(self.before, Kind::Preconditions, unused).into_iter().chain(steps).chain(after).collect();
         } else if !steps.is_empty() {
             reading.warn(self.line, format!("{} has expected results, but no step leads to them", quoted(&self.name)));
         }
@@ -93,7 +73,7 @@ fn step(item: Item) -> StepSpec {
 }
 
 /// "The licence is valid" states a fact, which no step can bring about.
-fn runnable(lines: Vec<Line>, kind: usize, unused: &mut Unused) -> Vec<StepSpec> {
+fn runnable(lines: Vec<Line>, kind: Kind, unused: &mut Unused) -> Vec<StepSpec> {
     let mut items = items(lines, false);
     items.retain(|item| !item.text.is_empty() && !item.text.eq_ignore_ascii_case("none"));
     if let Some(prose) = items.iter().find(|item| !is_direct(&item.text)) {
@@ -144,7 +124,7 @@ impl Split {
                     self.steps[at].text.extend([lead, &datum.text]);
                 }
                 None if beside.is_some_and(|step| step.text.len() < 4096 && step.text.contains(&datum.text)) => {}
-                None => unused.note(2, datum.line),
+                None => unused.note(Kind::Data, datum.line),
             }
         }
         let mut after = self.places_of(&self.expected, &places);

@@ -31,8 +31,7 @@ struct Opener {
 pub(super) fn items(lines: Vec<Line>, expect: bool) -> Vec<Item> {
     // Only a list on one line can be a run of numbers.
     let lines = if lines.len() == 1 { lines.into_iter().flat_map(Line::split_run).collect() } else { lines };
-    let is_numbered = |line: &&Line| matches!(line.marker, Marker::Number(_));
-    let outermost = lines.iter().filter(is_numbered).map(|line| line.depth).min();
+    let outermost = lines.iter().filter(|line| line.is_numbered()).map(|line| line.depth).min();
     let (mut items, mut opener, mut number) = (Vec::<Item>::new(), None::<Opener>, None);
     // The `Expected:` among steps whose results are still being listed, and a title that waits for its step.
     let (mut expecting, mut caption) = (None::<usize>, None::<Item>);

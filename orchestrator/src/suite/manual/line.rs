@@ -26,6 +26,10 @@ impl Line {
         Self { text: text.trim_start().to_owned(), number, depth, marker }
     }
 
+    pub fn is_numbered(&self) -> bool {
+        matches!(self.marker, Marker::Number(_))
+    }
+
     /// Several, where it holds a whole list as `1. Go to / 2. Reload` does.
     pub fn split_run(self) -> Vec<Self> {
         let Marker::Number(1) = self.marker else { return vec![self] };

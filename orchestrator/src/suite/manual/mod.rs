@@ -4,7 +4,9 @@ mod case;
 mod items;
 mod labels;
 mod line;
+mod unused;
 
-pub(super) use case::{Case, Part, Unused};
+pub(super) use case::{Case, Part};
 pub(super) use labels::{Label, folded, label_in};
 pub(super) use line::{Line, Marker, is_in_quotes};
+pub(super) use unused::Unused;

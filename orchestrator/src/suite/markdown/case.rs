@@ -18,6 +18,13 @@ pub(super) struct Sorted {
     pub tables: Vec<(Vec<Row>, Layout)>,
 }
 
+/// What the section has had so far.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    has_lines: bool,
+    has_numbers: bool,
+}
+
 struct Sorter<'a> {
     sorted: Sorted,
     reading: &'a mut Reading,
@@ -25,8 +32,7 @@ struct Sorter<'a> {
     section: Option<Label>,
     /// To return to when the paragraph ends that a label such as `Note: ...` began.
     interrupted: Option<Option<Label>>,
-    /// How many lines the section has had, and whether one had a number.
-    seen: (usize, bool),
+    seen: Seen,
     /// Without a label of steps, a list is the steps.
     has_steps_label: bool,
     has_numbered_list: bool,
@@ -40,20 +46,19 @@ pub(super) fn sort(blocks: Vec<Block>, columns: &Columns, reading: &mut Reading)
         }
         _ => false,
     };
-    let before_labels = blocks.iter().map_while(|block| match block {
+    let mut before_labels = blocks.iter().map_while(|block| match block {
         Block::Text { line, .. } if label_in(&line.text).is_some_and(|(label, _)| label == Label::Expected) => None,
         Block::Heading { .. } => None,
         block => Some(block),
     });
     let mut sorter = Sorter {
         has_steps_label: blocks.iter().any(is_steps_label),
-        has_numbered_list: { before_labels }
-            .any(|block| matches!(block, Block::Text { line, .. } if is_numbered(line))),
+        has_numbered_list: before_labels.any(|block| matches!(block, Block::Text { line, .. } if line.is_numbered())),
         sorted: Sorted { case: Case::default(), is_explicit: false, tables: Vec::new() },
         reading,
         section: None,
         interrupted: None,
-        seen: (0, false),
+        seen: Seen::default(),
     };
     for block in blocks {
         match block {
@@ -70,13 +75,9 @@ pub(super) fn sort(blocks: Vec<Block>, columns: &Columns, reading: &mut Reading)
     sorter.sorted
 }
 
-fn is_numbered(line: &Line) -> bool {
-    matches!(line.marker, Marker::Number(_))
-}
-
 impl Sorter<'_> {
     fn enter(&mut self, section: Option<Label>) {
-        (self.section, self.interrupted, self.seen) = (section, None, (0, false));
+        (self.section, self.interrupted, self.seen) = (section, None, Seen::default());
     }
 
     fn open(&mut self, label: Label, rest: &str, line: u32) {
@@ -92,7 +93,7 @@ impl Sorter<'_> {
 
     /// The label that `line` is. Among steps and results, `Status: Active` is more likely one of them.
     fn label_of<'l>(&self, line: &'l Line, starts_bold: bool) -> Option<(Label, &'l str)> {
-        let (label, rest) = label_in(&line.text).filter(|_| !is_numbered(line) && line.depth <= 1)?;
+        let (label, rest) = label_in(&line.text).filter(|_| !line.is_numbered() && line.depth <= 1)?;
         let has_begun = matches!(self.section, Some(Label::Steps | Label::Expected));
         let has_colon = line.text.contains(':');
         let is_bullet = line.marker == Marker::Bullet;
@@ -123,9 +124,9 @@ impl Sorter<'_> {
             return;
         }
         if self.begins_steps(&line) {
-            self.sorted.is_explicit |= is_numbered(&line);
+            self.sorted.is_explicit |= line.is_numbered();
             self.enter(Some(Label::Steps));
-        } else if is_numbered(&line) && matches!(self.section, None | Some(Label::Notes)) && !self.seen.1 {
+        } else if line.is_numbered() && matches!(self.section, None | Some(Label::Notes)) && !self.seen.has_numbers {
             self.reading.warn(line.number, "this numbered list is read as a description, not as steps");
         } else if self.section.is_none() && is_direct(&line.text) {
             self.reading.warn(line.number, format!("{} is read as a description, not as a step", quoted(&line.text)));
@@ -135,21 +136,21 @@ impl Sorter<'_> {
 
     /// Whether steps begin or go on at `line`, though no label says so.
     fn begins_steps(&self, line: &Line) -> bool {
-        let (is_outermost, (count, has_numbers)) = (line.depth <= 1, self.seen);
+        let (is_outermost, Seen { has_lines, has_numbers }) = (line.depth <= 1, self.seen);
         match (self.section, line.marker) {
             (Some(Label::Expected), Marker::Number(number)) => {
                 let steps = self.sorted.case.parts.last().map_or(&[][..], |part| &part.steps);
                 let mut numbered =
-                    steps.iter().rev().take(ITEMS_LOOKED_BACK).filter(|step| is_numbered(step) && step.depth <= 1);
-                let follows =
+                    steps.iter().rev().take(ITEMS_LOOKED_BACK).filter(|step| step.is_numbered() && step.depth <= 1);
+                let mut follows =
                     || numbered.next().is_some_and(|last| last.marker == Marker::Number(number.wrapping_sub(1)));
-                is_outermost && count > 0 && !has_numbers && { follows }()
+                is_outermost && has_lines && !has_numbers && follows()
             }
             _ if self.has_steps_label => false,
             (None, Marker::Bullet) => !self.has_numbered_list,
             (None, Marker::Number(_)) => true,
             (Some(Label::Before | Label::Notes | Label::Data), Marker::Number(number)) => {
-                is_outermost && count > 0 && (!has_numbers || number == 1) && !self.sorted.case.has_steps()
+                is_outermost && has_lines && (!has_numbers || number == 1) && !self.sorted.case.has_steps()
             }
             _ => false,
         }
@@ -172,7 +173,7 @@ impl Sorter<'_> {
     }
 
     fn add(&mut self, line: Line) {
-        self.seen = (self.seen.0 + 1, self.seen.1 || is_numbered(&line));
+        self.seen = Seen { has_lines: true, has_numbers: self.seen.has_numbers || line.is_numbered() };
         match self.section {
             Some(Label::Id) => {
                 self.sorted.case.id = line.text;
@@ -192,7 +193,7 @@ impl Sorter<'_> {
 
     /// Code belongs to the line before it. Right under a label, each of its lines stands for itself.
     fn code(&mut self, text: &str, line: u32, depth: usize) {
-        if self.seen.0 > 0 {
+        if self.seen.has_lines {
             return self.attach(text.trim_end(), line);
         }
         for (number, text) in (line + 1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
@@ -201,8 +202,8 @@ impl Sorter<'_> {
     }
 
     fn attach(&mut self, text: &str, number: u32) {
-        let is_first = self.seen.0 == 0;
-        self.seen.0 += 1;
+        let is_first = !self.seen.has_lines;
+        self.seen.has_lines = true;
         let Some(lines) = self.lines() else { return };
         match lines.last_mut().filter(|_| !is_first) {
             Some(last) => last.text.extend(["\n", text]),

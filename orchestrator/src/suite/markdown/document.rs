@@ -19,6 +19,13 @@ struct Section<T> {
     content: T,
 }
 
+/// What a heading gives to the tests under it.
+struct Group {
+    level: usize,
+    tags: Vec<String>,
+    before: Vec<Line>,
+}
+
 pub(in crate::suite) fn read(source: &str, columns: &Columns, reading: &mut Reading) -> Result<(), Fault> {
     if source.len() > MAX_MARKDOWN_BYTES {
         return Err(too_large(MAX_MARKDOWN_BYTES));
@@ -44,7 +51,7 @@ pub(in crate::suite) fn read(source: &str, columns: &Columns, reading: &mut Read
 
 /// Returns the line of the first thing that only a file of tests would have.
 fn read_tests(source: &str, columns: &Columns, reading: &mut Reading) -> Result<Option<u32>, Fault> {
-    let (FrontMatter { id, name, mut model }, body) = front_matter::read(source, reading)?;
+    let (FrontMatter { id, name, mut defaults }, body) = front_matter::read(source, reading)?;
     let (blocks, mut unused) = (blocks(&body)?, Unused::default());
     let sign = blocks.iter().find_map(sign_of_tests).or(id.as_ref().map(|_| 1));
     let mut sections = Vec::new();
@@ -58,15 +65,15 @@ fn read_tests(source: &str, columns: &Columns, reading: &mut Reading) -> Result<
     if is_one_case {
         let mut case = Case { name: name.unwrap_or_default(), line: 1, ..joined(sections) };
         case.id = id.unwrap_or(case.id);
-        let test = case.into_test(model, reading, &mut unused)?;
+        let test = case.into_test(defaults, reading, &mut unused)?;
         reading.add(test)?;
     } else {
         let titles: Vec<_> = sections.iter().filter(|section| section.level == 1).collect();
         let title = (titles.len() == 1 && sections.len() > 2).then(|| without_tags(&titles[0].title).0.to_owned());
         if let Some(name) = name.or(title).filter(|name| !name.is_empty()) {
-            (reading.suite.name, model.spec.suite) = (name.clone(), name);
+            (reading.suite.name, defaults.spec.suite) = (name.clone(), name);
         }
-        add_each(sections, &model, reading, &mut unused)?;
+        add_each(sections, &defaults, reading, &mut unused)?;
     }
     unused.report(reading);
     Ok(sign)
@@ -145,33 +152,32 @@ fn leaves<T>(sections: &[Section<T>]) -> usize {
     (0..sections.len()).filter(|at| !is_group(sections, *at)).count()
 }
 
-/// A group gives its tags and its preconditions to the tests under it.
 fn add_each(
     sections: Vec<Section<Sorted>>,
-    model: &Test,
+    defaults: &Test,
     reading: &mut Reading,
     unused: &mut Unused,
 ) -> Result<(), Fault> {
     let groups: Vec<bool> = (0..sections.len()).map(|at| is_group(&sections, at)).collect();
-    let mut above: Vec<(usize, Vec<String>, Vec<Line>)> = Vec::new();
+    let mut above: Vec<Group> = Vec::new();
     for (Section { level, title, line, content }, is_group) in sections.into_iter().zip(groups) {
         let Sorted { mut case, is_explicit, tables } = content;
-        above.retain(|(of_group, ..)| *of_group < level);
+        above.retain(|group| group.level < level);
         let (name, tags) = without_tags(&title);
         case.tags.extend(tags);
-        let inherited = above.iter().flat_map(|(_, _, before)| before).map(|line| size_of::<Line>() + line.text.len());
-        let tags = above.iter().flat_map(|(_, tags, _)| tags).map(|tag| size_of::<String>() + tag.len());
+        let inherited = above.iter().flat_map(|group| &group.before).map(|line| size_of::<Line>() + line.text.len());
+        let tags = above.iter().flat_map(|group| &group.tags).map(|tag| size_of::<String>() + tag.len());
         reading.budget.spend(inherited.chain(tags).sum(), line)?;
-        let own = (level, case.tags.clone(), case.before.clone());
-        case.tags.splice(0..0, above.iter().flat_map(|(_, tags, _)| tags.clone()));
-        case.before.splice(0..0, above.iter().flat_map(|(_, _, before)| before.clone()));
+        let own = Group { level, tags: case.tags.clone(), before: case.before.clone() };
+        case.tags.splice(0..0, above.iter().flat_map(|group| group.tags.clone()));
+        case.before.splice(0..0, above.iter().flat_map(|group| group.before.clone()));
         above.push(own);
         let is_test =
             if is_group { is_explicit && case.has_steps() } else { case.has_steps() || tables.is_empty() && level > 0 };
         if is_test {
             case.id = if case.id.is_empty() { id_in(name).unwrap_or_default().to_owned() } else { case.id };
             let name = if level == 0 { reading.suite.name.clone() } else { name.to_owned() };
-            let mut test = Case { name, line, ..case }.into_test(model.clone(), reading, unused)?;
+            let mut test = Case { name, line, ..case }.into_test(defaults.clone(), reading, unused)?;
             test.has_local_id = true;
             reading.add(test)?;
         } else if let Some(first) = case.parts.iter().flat_map(|part| part.steps.iter().chain(&part.expected)).next() {
@@ -179,7 +185,7 @@ fn add_each(
             reading.warn(first.number, cause);
         }
         for (rows, layout) in &tables {
-            read_cases(&rows[0], &rows[1..], layout, model, reading, unused)?;
+            read_cases(&rows[0], &rows[1..], layout, defaults, reading, unused)?;
         }
     }
     Ok(())

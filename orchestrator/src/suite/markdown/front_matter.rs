@@ -11,7 +11,7 @@ pub(super) struct FrontMatter {
     pub id: Option<String>,
     pub name: Option<String>,
     /// A test with what it sets for all of the file's.
-    pub model: Test,
+    pub defaults: Test,
 }
 
 /// Also returns the rest of the file, with every line in its place.
@@ -33,11 +33,11 @@ pub(super) fn read(source: &str, reading: &mut Reading) -> Result<(FrontMatter, 
     for entry in ["steps", "expected", "tests"].into_iter().filter_map(under) {
         reading.warn(entry.line, format!("{} is not read from front matter: write them below it", quoted(&entry.key)));
     }
-    let mut model = schema::read_settings(&entries, reading);
+    let mut defaults = schema::read_settings(&entries, reading);
     let (mut reader, _) = Reader::of(reading);
-    model.spec.tags.extend(under("labels").map(|entry| reader.texts(entry, &[','])).unwrap_or_default());
+    defaults.spec.tags.extend(under("labels").map(|entry| reader.texts(entry, &[','])).unwrap_or_default());
     let mut first = |keys: [&str; 2]| keys.into_iter().filter_map(under).find_map(|entry| reader.text(entry));
-    Ok((FrontMatter { id: first(["key", "id"]), name: first(["name", "title"]), model }, body))
+    Ok((FrontMatter { id: first(["key", "id"]), name: first(["name", "title"]), defaults }, body))
 }
 
 /// Up to the closing dashes, and from the end of their line on.

@@ -40,12 +40,12 @@ pub(super) fn read_sheet(rows: &[Row], columns: &Columns, reading: &mut Reading)
     Ok((reading.suite.tests.len() == before).then(|| "no case stands under its header".to_owned()))
 }
 
-/// Each test begins as a copy of `model`.
+/// Each test begins as a copy of `defaults`.
 pub(in crate::suite) fn read_cases(
     header: &Row,
     body: &[Row],
     layout: &Layout,
-    model: &Test,
+    defaults: &Test,
     reading: &mut Reading,
     unused: &mut Unused,
 ) -> Result<(), Fault> {
@@ -54,7 +54,7 @@ pub(in crate::suite) fn read_cases(
     let mut has_warned = false;
     let mut close = |open: Option<(Case, String)>, reading: &mut Reading| {
         let Some((case, suite)) = open else { return Ok(()) };
-        let mut test = case.into_test(model.clone(), reading, unused)?;
+        let mut test = case.into_test(defaults.clone(), reading, unused)?;
         test.has_local_id = true;
         if !suite.is_empty() {
             test.spec.suite = suite;
@@ -90,7 +90,7 @@ pub(in crate::suite) fn read_cases(
                 continue;
             }
             close(open.take(), reading)?;
-            let name = if is_one_case { model.suite.clone() } else { name };
+            let name = if is_one_case { defaults.suite.clone() } else { name };
             let suite = if section.is_empty() { suite.clone() } else { section };
             open = Some((Case { id, name, line: row.line, ..Case::default() }, suite));
         }
