@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use troupe_protocol::{BrowserAction, StepSpec};
-use troupe_worker::parse_step;
+use troupe_protocol::StepSpec;
 
 use super::lines::escape;
+use crate::suite::direct::is_plainly_an_action;
 use crate::suite::limits::Budget;
 use crate::suite::model::Test;
-use crate::suite::problem::Fault;
+use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::quoted;
 
 pub(super) struct Step {
     pub line: u32,
@@ -45,7 +44,6 @@ pub(super) struct Scenario {
 }
 
 /// What a feature or a rule gives to the scenarios in it.
-#[derive(Default)]
 pub(super) struct Scope {
     pub tags: Vec<String>,
     pub background: Vec<Step>,
@@ -67,8 +65,7 @@ impl Step {
 impl Scenario {
     pub fn add_to(&self, scopes: &[Scope], reading: &mut Reading) -> Result<(), Fault> {
         // Empty cells, and placeholders that fill to nothing, cost time though they leave no text.
-        let background = scopes.iter().filter(|_| !self.steps.is_empty()).flat_map(|scope| &scope.background);
-        let cells: usize = background.chain(&self.steps).map(Step::cells).sum();
+        let cells: usize = self.background(scopes).chain(&self.steps).map(Step::cells).sum();
         reading.budget.spend(scopes.iter().map(|scope| scope.background.len()).sum(), self.line)?;
         let effort = cells * size_of::<String>() + self.placeholder_bytes();
         if self.examples.is_empty() {
@@ -98,6 +95,11 @@ impl Scenario {
         Ok(())
     }
 
+    /// None for a scenario without steps: a background alone makes no test that could pass.
+    fn background<'a>(&self, scopes: &'a [Scope]) -> impl Iterator<Item = &'a Step> {
+        scopes.iter().filter(|_| !self.steps.is_empty()).flat_map(|scope| &scope.background)
+    }
+
     fn placeholder_bytes(&self) -> usize {
         let texts = self.steps.iter().flat_map(|step| {
             let parts = step.arguments.iter().flat_map(|argument| match argument {
@@ -121,8 +123,7 @@ impl Scenario {
         let mut filler = Filler { budget: &reading.budget, filled: 0, line };
         test.spec.name = filler.fill(&self.name, values)?;
         test.spec.tags = scopes.iter().flat_map(|scope| &scope.tags).chain(&self.tags).chain(tags).cloned().collect();
-        // A background alone makes no test that could pass.
-        let background = scopes.iter().filter(|_| !self.steps.is_empty()).flat_map(|scope| &scope.background);
+        let background = self.background(scopes);
         let mut expect = false;
         for (step, values) in background.map(|step| (step, &none)).chain(self.steps.iter().map(|step| (step, values))) {
             expect = step.is_outcome.unwrap_or(expect);
@@ -130,9 +131,7 @@ impl Scenario {
             if text.is_empty() {
                 return Err(Fault::at(step.line, format!("this step is empty with the examples on line {line}")));
             }
-            // `Then I click "Save"` is common, and plainly an action. `Then check "Total"` is not.
-            let acts = |action: BrowserAction| action.acts() && !matches!(action, BrowserAction::SetChecked { .. });
-            let expect = expect && !parse_step(&text).is_some_and(acts);
+            let expect = expect && !is_plainly_an_action(&text);
             test.spec.steps.push(StepSpec { text, line: Some(step.line), expect, ..StepSpec::default() });
         }
         Ok(test)

@@ -1,9 +1,8 @@
 //! Gathers lines into items, each of which is one step or one expected result.
 
-use troupe_worker::parse_step;
-
 use super::labels::{Label, label_in};
 use super::line::{Line, Marker, is_in_quotes};
+use crate::suite::direct::{is_direct, is_plainly_an_action};
 
 /// What is written where there is nothing to say.
 const BLANKS: [&str; 5] = ["", "-", "–", "—", "n/a"];
@@ -28,16 +27,11 @@ struct Opener {
     announces: bool,
 }
 
-pub(in crate::suite) fn is_direct(text: &str) -> bool {
-    parse_step(text).is_some()
-}
-
 /// With `expect`, all are expected results. Otherwise those are that say so.
 pub(super) fn items(lines: Vec<Line>, expect: bool) -> Vec<Item> {
     // Only a list on one line can be a run of numbers.
     let lines = if lines.len() == 1 { lines.into_iter().flat_map(Line::split_run).collect() } else { lines };
-    let is_numbered = |line: &&Line| matches!(line.marker, Marker::Number(_));
-    let outermost = lines.iter().filter(is_numbered).map(|line| line.depth).min();
+    let outermost = lines.iter().filter(|line| line.is_numbered()).map(|line| line.depth).min();
     let (mut items, mut opener, mut number) = (Vec::<Item>::new(), None::<Opener>, None);
     // The `Expected:` among steps whose results are still being listed, and a title that waits for its step.
     let (mut expecting, mut caption) = (None::<usize>, None::<Item>);
@@ -121,6 +115,7 @@ pub(super) fn read_as_gherkin(steps: &mut [&mut Item]) {
     let mut expect = false;
     for (item, (word, is_outcome)) in steps.iter_mut().zip(keywords) {
         expect = is_outcome.unwrap_or(expect);
-        (item.text, item.expect) = (item.text[word.len()..].trim_start().to_owned(), expect);
+        item.text = item.text[word.len()..].trim_start().to_owned();
+        item.expect = expect && !is_plainly_an_action(&item.text);
     }
 }

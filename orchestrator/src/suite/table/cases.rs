@@ -5,9 +5,8 @@ use super::columns::{Column, Columns, Layout, Role};
 use super::row::Row;
 use crate::suite::manual::{Case, Line, Part, Unused, folded};
 use crate::suite::model::Test;
-use crate::suite::problem::Fault;
+use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
-use crate::suite::tree::quoted;
 
 const SUITE_KINDS: [&str; 6] = ["suite", "testsuite", "section", "folder", "group", "module"];
 const NAMES_SHOWN: usize = 12;
@@ -41,12 +40,12 @@ pub(super) fn read_sheet(rows: &[Row], columns: &Columns, reading: &mut Reading)
     Ok((reading.suite.tests.len() == before).then(|| "no case stands under its header".to_owned()))
 }
 
-/// Each test begins as a copy of `model`.
+/// Each test begins as a copy of `defaults`.
 pub(in crate::suite) fn read_cases(
     header: &Row,
     body: &[Row],
     layout: &Layout,
-    model: &Test,
+    defaults: &Test,
     reading: &mut Reading,
     unused: &mut Unused,
 ) -> Result<(), Fault> {
@@ -55,7 +54,7 @@ pub(in crate::suite) fn read_cases(
     let mut has_warned = false;
     let mut close = |open: Option<(Case, String)>, reading: &mut Reading| {
         let Some((case, suite)) = open else { return Ok(()) };
-        let mut test = case.into_test(model.clone(), reading, unused)?;
+        let mut test = case.into_test(defaults.clone(), reading, unused)?;
         test.has_local_id = true;
         if !suite.is_empty() {
             test.spec.suite = suite;
@@ -91,7 +90,7 @@ pub(in crate::suite) fn read_cases(
                 continue;
             }
             close(open.take(), reading)?;
-            let name = if is_one_case { model.suite.clone() } else { name };
+            let name = if is_one_case { defaults.suite.clone() } else { name };
             let suite = if section.is_empty() { suite.clone() } else { section };
             open = Some((Case { id, name, line: row.line, ..Case::default() }, suite));
         }
