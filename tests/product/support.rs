@@ -225,8 +225,13 @@ impl Running {
     /// Waits for `holds`, and shows what the process printed if it ends or hangs first.
     #[track_caller]
     pub fn reaches(&mut self, what: &str, mut holds: impl FnMut() -> bool) {
-        eventually(|| holds() || self.child.try_wait().unwrap().is_some());
-        assert!(holds(), "it never came about that {what}\n{}", self.so_far());
+        let mut held = false;
+        eventually(|| {
+            held = holds();
+            held || self.child.try_wait().unwrap().is_some()
+        });
+        // What has held may be over by now, and what has not may have come about just before the process ended.
+        assert!(held || holds(), "it never came about that {what}\n{}", self.so_far());
     }
 
     #[track_caller]
