@@ -12,7 +12,7 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 async fn main() -> Outcome {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let mut options = CreateOptions::default().base_url(format!("http://{}", listener.local_addr()?));
-    options.settings.step_timeout_ms = 2_000;
+    options.settings.step_timeout_ms = 8_000;
     tokio::spawn(demo::serve(listener)?);
 
     let folder = tempfile::tempdir()?;

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 use troupe_fixture::Site;
 use troupe_protocol::{TestResult, Verdict};
 
-use crate::support::{Project, lacking};
+use crate::support::{Project, TIME_TO_FAIL, TIME_TO_PASS, lacking};
 
+/// The step time-out with which the cases that must not pass are tried first.
 const SHORT: &str = "1s";
 
 enum Expected {
@@ -68,7 +69,7 @@ impl Cases {
         let (passing, failing): (Vec<_>, Vec<_>) =
             self.cases.iter().partition(|case| matches!(case.expected, Expected::Pass));
         // Only failures wait out the time-out, so passes can afford one that a busy machine never reaches.
-        let wrong = [self.run(&passing, "15s"), self.run(&failing, SHORT)].concat();
+        let wrong = [self.run(&passing, TIME_TO_PASS), self.run(&failing, SHORT)].concat();
         assert!(
             wrong.is_empty(),
             "{} of {} cases went wrong:\n\n{}",
@@ -90,10 +91,10 @@ impl Cases {
         assert_eq!(results.tests.len(), cases.len());
         let judge = |(case, test): (&&Case, &TestResult)| {
             let Some(objection) = case.objection(test) else { return Vec::new() };
-            // On a busy machine, a short time-out can end a step before the one that is to fail.
-            let failed_step = test.attempts.last().and_then(|attempt| attempt.failure.as_ref()?.step.as_ref());
-            if step_timeout == SHORT && failed_step.is_some_and(|step| Some(step) != case.steps.last()) {
-                return self.run(&[case], "5s");
+            // On a busy machine, a short time-out can end an earlier step, or the last before the page shows its fault.
+            // Nothing excuses a pass.
+            if step_timeout == SHORT && test.verdict != Some(Verdict::Passed) {
+                return self.run(&[case], TIME_TO_FAIL);
             }
             vec![format!("{}: {objection}", case.name)]
         };

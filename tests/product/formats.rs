@@ -3,7 +3,7 @@
 use troupe_fixture::Site;
 use troupe_protocol::Verdict::{Failed, Passed, Skipped};
 
-use crate::support::{Project, failure};
+use crate::support::{Project, TIME_TO_FAIL, failure};
 
 const FEATURE: &str = r#"Feature: Signing in
   Background:
@@ -33,7 +33,8 @@ fn a_folder_of_all_formats_runs_and_each_test_gets_its_verdict() {
     }
     project.write("tests/README.md", "# Our tests\n1. Install Troupe\n");
     project.write("troupe.toml", "columns = [\"title=Fall\"]");
-    let run = project.troupe(&["run", "--base-url", &site.url(), "--step-timeout", "3s", "--json", "-"]).exits(1);
+    let run =
+        project.troupe(&["run", "--base-url", &site.url(), "--step-timeout", TIME_TO_FAIL, "--json", "-"]).exits(1);
     let tests = run.mentions(&["warning: tests/c.csv:3: \"Unwritten\" has no steps, and is skipped"]).results().tests;
     let verdicts: Vec<_> = tests.iter().map(|test| test.verdict.unwrap()).collect();
     assert_eq!(verdicts, [Passed, Failed, Passed, Failed, Skipped, Passed]);

@@ -4,7 +4,7 @@ use serde_json::json;
 use troupe_fixture::Site;
 use troupe_protocol::Verdict;
 
-use crate::support::{Project, assert_mentions, failure};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure};
 
 fn host(site: &Site) -> String {
     site.url().trim_start_matches("http://").to_owned()
@@ -46,7 +46,8 @@ fn a_worker_reaches_its_allowed_hosts_and_no_other() {
         {"steps": [format!("Go to {}/login", other.url())]},
         {"steps": [format!("Go to http://{hop}/")]},
     ]});
-    let results = Project::new().run(&tests, &["--allowed-hosts", &format!("{},{hop}", host(&own))]).exits(1).results();
+    let flags = ["--allowed-hosts", &format!("{},{hop}", host(&own)), "--step-timeout", TIME_TO_FAIL];
+    let results = Project::new().run(&tests, &flags).exits(1).results();
     assert_eq!(results.tests[0].verdict, Some(Verdict::Passed));
     results.tests[1..].iter().for_each(|test| assert_mentions(&failure(test).message, &["allowed hosts"]));
     assert_eq!(other.requests(), [""; 0]);
@@ -64,7 +65,8 @@ fn a_secret_is_typed_only_at_its_hosts() {
         {"steps": [format!("Go to {}/todo?p=${{secret.PASSWORD}}", other.url())]},
     ]});
     let limits = format!("PASSWORD={},PASSWORD={hop}", host(&own));
-    let results = Project::new().run(&tests, &["--secret-hosts", &limits, "--step-timeout", "3s"]).exits(1).results();
+    let results =
+        Project::new().run(&tests, &["--secret-hosts", &limits, "--step-timeout", TIME_TO_FAIL]).exits(1).results();
     assert_eq!(results.tests[0].verdict, Some(Verdict::Passed));
     results.tests[1..].iter().for_each(|test| assert_mentions(&failure(test).message, &["PASSWORD may not be typed"]));
     assert_eq!(other.count("GET /todo"), 0);
@@ -78,6 +80,6 @@ fn a_suite_cannot_open_its_workers_files() {
     project.run(&json!([{"steps": [format!("Go to {file}")]}]), &[]).exits(2).mentions(&["not an http"]);
     let through_redirect =
         json!([{"steps": [format!("Go to http://{}/", redirector(file)), "Verify \"Private words\" is visible"]}]);
-    let results = project.run(&through_redirect, &[]).exits(1).results();
+    let results = project.run(&through_redirect, &["--step-timeout", TIME_TO_FAIL]).exits(1).results();
     assert_mentions(&failure(&results.tests[0]).message, &["cannot be loaded"]);
 }

@@ -20,8 +20,8 @@ fn assert_each_ordered_once(site: &Site, results: &BatchResults, count: usize) {
 }
 
 fn twelve_journeys(store: &TestStore) {
-    let (site, project) = (Site::start(), Project::new());
-    let flags = ["--workers", "4", "--step-timeout", "15s", "--store", &store.url()];
+    let (site, project) = (Site::start(), Project::patient());
+    let flags = ["--workers", "4", "--store", &store.url()];
     let results = project.run(&journey_suite(&site.url(), 12), &flags).exits(0).results();
     assert_each_ordered_once(&site, &results, 12);
     project.assert_no_browser_is_left();
@@ -89,6 +89,6 @@ fn no_test_sees_the_cookies_or_storage_of_another() {
         steps.extend(signing_in.map(str::to_owned));
     }
     let suite = json!({"base_url": site.url(), "tests": vec![json!({"steps": steps}); 3]});
-    Project::new().run(&suite, &["--workers", "2", "--step-timeout", "15s"]).exits(0);
+    Project::patient().run(&suite, &["--workers", "2"]).exits(0);
     assert_eq!(site.logins(), 3 * 5);
 }

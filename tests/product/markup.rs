@@ -63,7 +63,7 @@ fn ordinary_faults_do_not_pass() {
         &[r#"Click "Load""#, r#"Verify "Error" is not visible"#],
         &["visible"],
     );
-    let hung = "<button onclick=\"fetch('/slow?ms=30000', {method: 'POST'})\">Order</button>";
+    let hung = "<button onclick=\"fetch('/slow?ms=3600000', {method: 'POST'})\">Order</button>";
     cases.fails("a last write with no answer", hung, &[r#"Click "Order""#], &["no answer", "POST"]);
     cases.fails(
         "a frozen field",

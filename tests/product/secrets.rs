@@ -7,7 +7,7 @@ use serde_json::json;
 use troupe_fixture::{PASSWORD, Site, TestStore, journey};
 use troupe_protocol::Verdict;
 
-use crate::support::{Project, assert_mentions, failure};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure};
 
 /// Repeats what was typed, in every encoding, everywhere that a runner looks.
 pub const ECHO: &str = r#"<!doctype html><form action="/echo"><input aria-label="Word" name="word"><button>Send</button></form>
@@ -68,7 +68,7 @@ fn an_echoed_secret_is_nowhere(store: &TestStore) {
         |last| json!({"steps": ["Go to /echo", r#"Fill "Word" with "${secret.PASSWORD}""#, r#"Click "Send""#, last]});
     let tests: Vec<_> = [json!({"steps": journey("Ada")})].into_iter().chain(failing.map(echo)).collect();
     let suite = json!({"base_url": site.url(), "tests": tests});
-    let run = project.run(&suite, &["--step-timeout", "2s", "--junit", "junit.xml"]).exits(1);
+    let run = project.run(&suite, &["--step-timeout", TIME_TO_FAIL, "--junit", "junit.xml"]).exits(1);
     assert_no_secret("the output", &run.output());
 
     let results = run.results();

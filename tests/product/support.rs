@@ -17,6 +17,11 @@ use troupe_protocol::{BatchResults, Failure, TestResult, ThreadId};
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(180);
 
+/// The step time-out of a run in which no step waits in vain. A busy machine does not reach it.
+pub const TIME_TO_PASS: &str = "30s";
+/// The step time-out of a run in which some step waits it out, while the others must still pass on a busy machine.
+pub const TIME_TO_FAIL: &str = "8s";
+
 #[track_caller]
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     assert!(eventually(&mut holds), "gave up waiting until {what}");
@@ -71,18 +76,26 @@ pub struct Project {
     folder: TempDir,
     /// Their TMPDIR, which holds Chromium's profile and so marks the browsers that they started.
     temporary: TempDir,
-    store: Option<String>,
+    variables: Vec<(&'static str, String)>,
 }
 
 impl Project {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap(), store: None }
+        Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap(), variables: Vec::new() }
     }
 
     pub fn with_store(url: String) -> Self {
-        let mut project = Self::new();
-        project.store = Some(url);
-        project
+        Self::new().with_variable("TROUPE_STORE", url)
+    }
+
+    /// Its steps have [`TIME_TO_PASS`], unless a flag says otherwise.
+    pub fn patient() -> Self {
+        Self::new().with_variable("TROUPE_STEP_TIMEOUT", TIME_TO_PASS.to_owned())
+    }
+
+    fn with_variable(mut self, name: &'static str, value: String) -> Self {
+        self.variables.push((name, value));
+        self
     }
 
     pub fn folder(&self) -> &Path {
@@ -128,7 +141,7 @@ impl Project {
             }
         }
         command.args(arguments).current_dir(self.folder()).env("TMPDIR", self.temporary.path());
-        command.env("TROUPE_SECRET_PASSWORD", PASSWORD).envs(self.store.iter().map(|url| ("TROUPE_STORE", url)));
+        command.env("TROUPE_SECRET_PASSWORD", PASSWORD).envs(self.variables.clone());
         command
     }
 

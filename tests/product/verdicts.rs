@@ -1,10 +1,10 @@
 //! Retries, time-outs and broken sites each lead to the right verdict.
 
 use serde_json::json;
-use troupe_fixture::{Quirks, Site, journey_suite};
+use troupe_fixture::{Quirks, Site, journey};
 use troupe_protocol::{TestResult, Verdict};
 
-use crate::support::{Project, assert_mentions, failure};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure};
 
 fn attempts(test: &TestResult) -> Vec<Verdict> {
     test.attempts.iter().map(|attempt| attempt.verdict).collect()
@@ -17,7 +17,7 @@ fn passes_on_the_second_visit(site: &Site) -> serde_json::Value {
 #[test]
 fn a_pass_on_a_retry_is_flaky_and_each_attempt_has_its_thread() {
     let (site, project) = (Site::start(), Project::new());
-    let flags = ["--retries", "3", "--step-timeout", "2s", "--junit", "junit.xml"];
+    let flags = ["--retries", "3", "--step-timeout", TIME_TO_FAIL, "--junit", "junit.xml"];
     let results = project.run(&passes_on_the_second_visit(&site), &flags).exits(0).mentions(&["flaky"]).results();
     let test = &results.tests[0];
     assert_eq!((test.verdict, attempts(test)), (Some(Verdict::Flaky), vec![Verdict::Failed, Verdict::Passed]));
@@ -32,7 +32,7 @@ fn a_pass_on_a_retry_is_flaky_and_each_attempt_has_its_thread() {
 #[test]
 fn a_flaky_test_fails_the_run_on_request() {
     let site = Site::start();
-    let flags = ["--retries", "1", "--step-timeout", "2s", "--fail-on-flaky"];
+    let flags = ["--retries", "1", "--step-timeout", TIME_TO_FAIL, "--fail-on-flaky"];
     let results = Project::new().run(&passes_on_the_second_visit(&site), &flags).exits(1).results();
     assert_eq!(results.tests[0].verdict, Some(Verdict::Flaky));
 }
@@ -72,23 +72,34 @@ fn a_test_that_runs_out_of_time_frees_its_worker_for_the_next() {
 #[test]
 fn a_fixed_wait_may_outlast_the_step_time_out() {
     let site = Site::start();
-    let suite = json!({"base_url": site.url(), "tests": [{"steps": ["Go to /login", "Wait 3 seconds"]}]});
-    let results = Project::new().run(&suite, &["--step-timeout", "2s"]).exits(0).results();
-    assert!(results.tests[0].duration_ms >= 3000);
+    let suite = json!({"base_url": site.url(), "tests": [{"steps": ["Go to /login", "Wait 9 seconds"]}]});
+    let results = Project::new().run(&suite, &["--step-timeout", "5s"]).exits(0).results();
+    assert!(results.tests[0].duration_ms >= 9000);
 }
 
 #[test]
 fn a_journey_fails_on_a_broken_site() {
-    let (site, project) = (Site::start(), Project::new());
-    for (quirks, step) in [
+    let faults = [
         (Quirks { broken_login: true, ..Quirks::default() }, "Welcome"),
         (Quirks { broken_cart: true, ..Quirks::default() }, "Order placed"),
         (Quirks { broken_checkout: true, ..Quirks::default() }, "Order placed"),
         (Quirks { renamed_button: true, ..Quirks::default() }, "Add to cart"),
-    ] {
+    ];
+    let sites = faults.map(|(quirks, _)| {
+        let site = Site::start();
         site.set(quirks);
-        let results = project.run(&journey_suite(&site.url(), 1), &["--step-timeout", "2s"]).exits(1).results();
-        assert_mentions(failure(&results.tests[0]).step.as_ref().unwrap(), &[step]);
+        site
+    });
+    let tests = sites.each_ref().map(|site| {
+        let mut steps = journey("Ada");
+        steps[0] = format!("Go to {}/login", site.url());
+        json!({"steps": steps})
+    });
+    let results =
+        Project::new().run(&json!(tests), &["--workers", "4", "--step-timeout", TIME_TO_FAIL]).exits(1).results();
+    assert_eq!(results.summary.failed, faults.len());
+    for ((test, site), (_, step)) in results.tests.iter().zip(&sites).zip(faults) {
+        assert_mentions(failure(test).step.as_ref().unwrap(), &[step]);
+        assert_eq!(site.orders(), [""; 0]);
     }
-    assert_eq!(site.orders(), [""; 0]);
 }

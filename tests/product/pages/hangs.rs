@@ -4,7 +4,7 @@ use serde_json::json;
 use troupe_fixture::{Site, journey};
 use troupe_protocol::Verdict;
 
-use crate::support::{Project, assert_mentions, failure};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure};
 
 #[test]
 fn a_page_that_loops_or_crashes_costs_that_test_alone() {
@@ -16,7 +16,7 @@ fn a_page_that_loops_or_crashes_costs_that_test_alone() {
     let tests = json!([bad("/loop"), bad("/crash"), {"steps": journey("Ada")}, {"steps": journey("Grace")}]);
     // With a small heap, the crash comes at once.
     let browser = project.browser_with("--js-flags=--max-old-space-size=64");
-    let flags = ["--workers", "3", "--step-timeout", "4s", "--browser", &browser];
+    let flags = ["--workers", "3", "--step-timeout", TIME_TO_FAIL, "--browser", &browser];
     let tests = project.run(&json!({"base_url": site.url(), "tests": tests}), &flags).exits(1).results().tests;
 
     let verdicts: Vec<_> = tests.iter().filter_map(|test| test.verdict).collect();

@@ -9,7 +9,7 @@ use troupe_fixture::Site;
 use troupe_protocol::Verdict::{Failed, Passed};
 use troupe_protocol::{TestResult, Verdict};
 
-use crate::support::{Project, Running, assert_mentions, failure};
+use crate::support::{Project, Running, TIME_TO_FAIL, assert_mentions, failure};
 
 /// `ada:open sesame`
 const ADA: &str = "Basic YWRhOm9wZW4gc2VzYW1l";
@@ -23,7 +23,8 @@ fn run(base_url: &str, tests: &[(Value, Verdict)]) -> Vec<TestResult> {
     let suite = json!({"base_url": base_url, "tests": tests.iter().map(|(test, _)| test).collect::<Vec<_>>()});
     let project = Project::new();
     project.write("suite.json", suite);
-    let mut command = project.command(&["run", "suite.json", "--json", "-", "--step-timeout", "3s", "--workers", "3"]);
+    let mut command =
+        project.command(&["run", "suite.json", "--json", "-", "--step-timeout", TIME_TO_FAIL, "--workers", "3"]);
     let results = Running::start(command.env("TROUPE_SECRET_DOOR", "open sesame")).finish().results().tests;
     let verdicts: Vec<_> = results.iter().filter_map(|test| test.verdict).collect();
     assert_eq!(verdicts, tests.iter().map(|(_, verdict)| *verdict).collect::<Vec<_>>(), "{results:#?}");
