@@ -1,8 +1,6 @@
 //! The commands around `run`, and how suites and settings reach them.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 use troupe_fixture::{Site, journey, journey_suite};
@@ -139,13 +137,11 @@ fn every_direct_step_logs_an_action_and_then_its_observation() {
 #[test]
 fn headed_starts_the_browser_with_a_window() {
     let (site, project) = (Site::start(), Project::new());
-    let spy = project.path("spy");
-    project.write("spy", "#!/bin/sh\necho \"$@\" >> \"$0.log\"\nexit 1\n");
-    fs::set_permissions(&spy, fs::Permissions::from_mode(0o755)).unwrap();
+    let spy = project.script("spy", r#"echo "$@" >> "$0.log"; exit 1"#);
     for (flags, headless) in [(&[][..], true), (&["--headed"], false)] {
         project.write("spy.log", "");
         project.write("suite.json", journey_suite(&site.url(), 1));
-        let mut command = project.command(&["run", "suite.json", "--browser", spy.to_str().unwrap()]);
+        let mut command = project.command(&["run", "suite.json", "--browser", &spy]);
         Running::start(command.args(flags)).finish().exits(3);
         let arguments = project.read("spy.log");
         assert!(arguments.contains("--remote-debugging-pipe"), "{arguments}");

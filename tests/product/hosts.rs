@@ -4,7 +4,7 @@ use serde_json::json;
 use troupe_fixture::Site;
 use troupe_protocol::Verdict;
 
-use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure, serve_raw};
 
 fn host(site: &Site) -> String {
     site.url().trim_start_matches("http://").to_owned()
@@ -12,24 +12,9 @@ fn host(site: &Site) -> String {
 
 /// A site that answers every request with a redirect to `target`. Returns its address.
 fn redirector(target: String) -> String {
-    use std::io::{BufRead, BufReader, Write};
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = listener.local_addr().unwrap().to_string();
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let answer =
-                format!("HTTP/1.1 302 Found\r\nLocation: {target}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
-            std::thread::spawn(move || {
-                BufReader::new(&stream)
-                    .lines()
-                    .map_while(Result::ok)
-                    .take_while(|line| !line.is_empty())
-                    .for_each(drop);
-                let _ = stream.write_all(answer.as_bytes());
-            });
-        }
-    });
-    address
+    serve_raw(move |_| {
+        format!("HTTP/1.1 302 Found\r\nLocation: {target}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+    })
 }
 
 #[test]

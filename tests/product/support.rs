@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -71,6 +73,25 @@ impl ClosedPort {
     }
 }
 
+/// Serves HTTP on loopback until the process ends, and returns its address. `answer` is given each request's head, and
+/// makes the whole response.
+pub fn serve_raw(answer: impl Fn(&str) -> String + Clone + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let answer = answer.clone();
+            // A browser opens connections on which it sends nothing.
+            std::thread::spawn(move || {
+                let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+                let head = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+                let _ = stream.write_all(answer(&head).as_bytes());
+            });
+        }
+    });
+    address
+}
+
 /// A user's folder. Commands in it inherit no `TROUPE_*` variable, and have the site's password as a secret.
 pub struct Project {
     folder: TempDir,
@@ -125,12 +146,17 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    /// Writes a shell script that can be run, and returns its path.
+    pub fn script(&self, name: &str, commands: &str) -> String {
+        self.write(name, format!("#!/bin/sh\n{commands}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self.path(name).display().to_string()
+    }
+
     /// The path of a script that starts Chromium with one more flag.
     pub fn browser_with(&self, flag: &str) -> String {
         let real = troupe_browser::find_executable(None, false).unwrap();
-        self.write("browser", format!("#!/bin/sh\nexec '{}' {flag} \"$@\"\n", real.display()));
-        fs::set_permissions(self.path("browser"), fs::Permissions::from_mode(0o755)).unwrap();
-        self.path("browser").display().to_string()
+        self.script("browser", &format!("exec '{}' {flag} \"$@\"", real.display()))
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

@@ -1,7 +1,5 @@
 //! The kind of browser that a suite asks for: screen, language, passwords, headers, proxy and certificates.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -9,7 +7,7 @@ use troupe_fixture::Site;
 use troupe_protocol::Verdict::{Failed, Passed};
 use troupe_protocol::{TestResult, Verdict};
 
-use crate::support::{Project, Running, TIME_TO_FAIL, assert_mentions, failure};
+use crate::support::{Project, Running, TIME_TO_FAIL, assert_mentions, failure, serve_raw, wait_until};
 
 /// `ada:open sesame`
 const ADA: &str = "Basic YWRhOm9wZW4gc2VzYW1l";
@@ -33,18 +31,11 @@ fn run(base_url: &str, tests: &[(Value, Verdict)]) -> Vec<TestResult> {
 
 /// Shows each request's head as its page, or answers with `challenge` until the head holds Ada's password.
 fn mirror(challenge: Option<&'static str>) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    let answer = move |mut stream: std::net::TcpStream| {
-        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-        let head = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+    let address = serve_raw(move |head| {
         let status = challenge.filter(|_| !head.contains(ADA)).unwrap_or("200 OK");
-        let _ = write!(stream, "HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n{head}");
-    };
-    std::thread::spawn(move || {
-        listener.incoming().flatten().for_each(|one| drop(std::thread::spawn(move || answer(one))))
+        format!("HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n{head}")
     });
-    url
+    format!("http://{address}")
 }
 
 #[test]
@@ -115,7 +106,7 @@ fn a_self_signed_certificate_is_accepted_only_on_request() {
         "const server = https.createServer({key: fs.readFileSync('key.pem'), cert: fs.readFileSync('cert.pem')},
         (_, reply) => reply.end('Sealed')).listen(0, '127.0.0.1', () => console.log('%s', server.address().port))";
     let mut server = Running::start(Command::new("node").args(["-e", serve]).current_dir(project.folder()));
-    crate::support::wait_until("the server listens", || server.so_far().stdout.ends_with('\n'));
+    wait_until("the server listens", || server.so_far().stdout.ends_with('\n'));
     let results = run(
         &format!("https://127.0.0.1:{}", server.so_far().stdout.trim()),
         &[
