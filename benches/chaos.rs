@@ -1,4 +1,6 @@
-//! 500 journeys on 3 worker processes, through 100 faults, on each server: `cargo bench --bench chaos -- [TESTS [FAULTS [SEED]]]`.
+//! 500 journeys on 3 worker processes, through 100 faults, on each server.
+//!
+//! `cargo bench --bench chaos -- [TESTS [FAULTS [SEED]]]`
 
 #[path = "../tests/product/resume/chaos.rs"]
 mod chaos;
@@ -9,11 +11,13 @@ mod stage;
 #[path = "../tests/product/support.rs"]
 mod support;
 
-#[path = "support/numbers.rs"]
-mod numbers;
+#[path = "support/arguments.rs"]
+mod arguments;
 
 fn main() {
-    let Some([tests, faults, seed]) = numbers::asked([("TESTS", 500), ("FAULTS", 100), ("SEED", 1)]) else { return };
+    let Some([tests, faults, seed]) = arguments::numbers([("TESTS", 500), ("FAULTS", 100), ("SEED", 1)]) else {
+        return;
+    };
     for (name, store) in [("Redis", troupe_fixture::TestStore::redis as fn() -> _), ("PostgreSQL", chaos::own_postgres)]
     {
         let began = std::time::Instant::now();

@@ -6,11 +6,11 @@ mod failover;
 #[path = "../tests/product/support.rs"]
 mod support;
 
-#[path = "support/numbers.rs"]
-mod numbers;
+#[path = "support/arguments.rs"]
+mod arguments;
 
 fn main() {
-    let Some([tests]) = numbers::asked([("TESTS", 200)]) else { return };
+    let Some([tests]) = arguments::numbers([("TESTS", 200)]) else { return };
     let results = failover::run(tests);
     let restarted = results.tests.iter().filter(|test| test.attempts.len() > 1).count();
     println!(

@@ -1,26 +1,21 @@
 //! Throughput of 1 and of 8 worker processes, on tests that mostly wait for a model that takes 500 ms a call.
 
-use std::process::{Child, Command, Stdio};
+mod support;
+
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use support::arguments;
+use support::command::Service;
 use troupe_fixture::{Answer, ScriptedModel, Site, Speaker, TestStore};
 
 const TESTS_A_WORKER: usize = 8;
 /// Then one call to finish, and one to judge.
 const MOVES: usize = 6;
 
-struct Worker(Child);
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 fn main() {
-    if std::env::args().all(|argument| argument != "--bench") {
+    if arguments::words().is_none() {
         return;
     }
     let [one, eight] = [1, 8].map(tests_a_second);
@@ -49,7 +44,7 @@ fn tests_a_second(processes: usize) -> f64 {
         .expect("a suite");
 
     let work = ["worker", "--workers", "1", "--model", "openai/scripted", "--model-url", &model.url()];
-    let _workers: Vec<Worker> = (0..processes).map(|_| Worker(troupe(&work).spawn().expect("a worker"))).collect();
+    let _workers: Vec<Service> = (0..processes).map(|_| Service(troupe(&work).spawn().expect("a worker"))).collect();
     let all_live = |_| {
         String::from_utf8_lossy(&troupe(&["doctor"]).output().expect("doctor").stdout)
             .contains(&format!("live workers: {processes}"))

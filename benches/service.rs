@@ -1,12 +1,16 @@
 //! The server under load, on each store: accepting 10,000 tests, opening their page, and streaming to 200 readers.
 
+mod support;
+
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use reqwest::{Client, RequestBuilder, StatusCode};
+use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
+use support::arguments;
+use support::command::{Service, troupe};
 use tempfile::TempDir;
 use troupe_fixture::{PASSWORD, Site, TestStore, journey_suite};
 
@@ -16,7 +20,7 @@ const JOURNEYS: usize = 20;
 const RUNS: usize = 3;
 
 struct Server {
-    process: Child,
+    _process: Service,
     url: String,
     client: Client,
     _folder: TempDir,
@@ -24,12 +28,7 @@ struct Server {
 
 impl Server {
     fn start(store: &TestStore, workers: &str) -> Self {
-        let (mut troupe, folder) = (Command::new(env!("CARGO_BIN_EXE_troupe")), TempDir::new().expect("a folder"));
-        for (name, _) in std::env::vars_os() {
-            if name.as_encoded_bytes().starts_with(b"TROUPE_") && name != "TROUPE_BROWSER" {
-                troupe.env_remove(name);
-            }
-        }
+        let (mut troupe, folder) = (troupe(), TempDir::new().expect("a folder"));
         troupe.args(["serve", "--listen", "127.0.0.1:0", "--workers", workers, "--store", &store.url()]);
         troupe.env("TROUPE_SECRET_PASSWORD", PASSWORD).current_dir(&folder).stderr(Stdio::piped());
         let mut process = troupe.spawn().expect("troupe starts");
@@ -37,7 +36,7 @@ impl Server {
         let url = log.find_map(|line| Some(line.strip_prefix("listening on ")?.to_owned()));
         std::thread::spawn(move || log.for_each(drop));
         let client = Client::builder().no_proxy().tls_certs_only([]).build().expect("a client");
-        Self { process, url: url.expect("troupe serve listens"), client, _folder: folder }
+        Self { _process: Service(process), url: url.expect("troupe serve listens"), client, _folder: folder }
     }
 
     fn get(&self, path: &str) -> RequestBuilder {
@@ -47,14 +46,6 @@ impl Server {
     async fn submit(&self, body: String) -> String {
         let accepted = json_of(self.client.post(format!("{}/v1/batches", self.url)).body(body)).await;
         accepted["batch_id"].as_str().expect("a batch's id").to_owned()
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let pid = rustix::process::Pid::from_child(&self.process);
-        let _ = rustix::process::kill_process(pid, rustix::process::Signal::TERM);
-        let _ = self.process.wait();
     }
 }
 
@@ -83,17 +74,11 @@ async fn large_batch(name: &str, new_store: fn() -> TestStore, runs: usize) {
         accepted.push(start.elapsed().as_secs_f64());
 
         let start = Instant::now();
-        let page = server.get(&format!("/ui/batches/{batch}")).send().await.expect("an answer");
-        if page.status() != StatusCode::NOT_FOUND {
-            page.error_for_status().expect("the page").bytes().await.expect("all of the page");
-            opened.push(start.elapsed().as_secs_f64());
-        }
+        text_of(server.get(&format!("/ui/batches/{batch}"))).await;
+        opened.push(start.elapsed().as_secs_f64());
     }
     println!("{name:<6} {TESTS} tests accepted in {:.2} s", median(accepted));
-    match opened.is_empty() {
-        true => println!("{name:<6} their page is not timed: this build serves no /ui/batches"),
-        false => println!("{name:<6} their page opened in {:.2} s", median(opened)),
-    }
+    println!("{name:<6} their page opened in {:.2} s", median(opened));
 }
 
 /// The seconds that a batch takes while `readers` stream its threads. One of them never reads.
@@ -130,11 +115,8 @@ async fn streamed_batch(server: &Server, journeys: usize, readers: usize) -> f64
 /// `cargo bench --bench service -- --once` makes one short run in place of taking medians.
 #[tokio::main]
 async fn main() {
-    let given = |flag| std::env::args().any(|word| word == flag);
-    if !given("--bench") {
-        return;
-    }
-    let (runs, journeys) = if given("--once") { (1, 2) } else { (RUNS, JOURNEYS) };
+    let Some(words) = arguments::words() else { return };
+    let (runs, journeys) = if words.iter().any(|word| word == "--once") { (1, 2) } else { (RUNS, JOURNEYS) };
     for (name, new_store) in [("SQLite", TestStore::sqlite as fn() -> TestStore), ("Redis", TestStore::redis)] {
         large_batch(name, new_store, runs).await;
         let store = new_store();

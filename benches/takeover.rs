@@ -7,8 +7,8 @@ mod stage;
 #[path = "../tests/product/support.rs"]
 mod support;
 
-#[path = "support/numbers.rs"]
-mod numbers;
+#[path = "support/arguments.rs"]
+mod arguments;
 
 use std::time::Duration;
 
@@ -35,7 +35,7 @@ fn seconds_to_take_over(server: TestStore, ending: Signal, lease: &str, delay: D
 }
 
 fn main() {
-    let Some([rounds, lease]) = numbers::asked([("ROUNDS", 5), ("LEASE_SECONDS", 10)]) else { return };
+    let Some([rounds, lease]) = arguments::numbers([("ROUNDS", 5), ("LEASE_SECONDS", 10)]) else { return };
     let stores = [("SQLite", TestStore::sqlite as fn() -> TestStore), ("Redis", TestStore::redis)];
     for (store, start) in stores {
         for (name, ending, limit) in [("SIGKILL", Signal::KILL, lease + 2), ("SIGTERM", Signal::TERM, 2)] {

@@ -2,27 +2,26 @@
 //!
 //! `cargo bench --bench todomvc -- [TIMES] [IMPLEMENTATION...]`
 
-#[path = "support/outside.rs"]
-mod outside;
+mod support;
 
 use std::process::ExitCode;
 
-use outside::{first_failure, installed, run_suite, words_asked};
+use support::outside::{first_failure, run_suite};
+use support::{arguments, install};
 use troupe_fixture::Site;
 use troupe_protocol::Verdict;
 
-const INSTALL: [&str; 6] = ["npm", "install", "--ignore-scripts", "--no-audit", "todomvc@0.1.1", "--prefix"];
 const USUAL: [&str; 6] = ["react", "vue", "angularjs", "backbone", "knockoutjs", "vanillajs"];
 
 fn main() -> ExitCode {
-    let Some(words) = words_asked() else { return ExitCode::SUCCESS };
+    let Some(words) = arguments::words() else { return ExitCode::SUCCESS };
     let (numbers, mut names): (Vec<&str>, Vec<&str>) =
         words.iter().map(String::as_str).partition(|word| word.parse::<u32>().is_ok());
     if names.is_empty() {
         names.extend(USUAL);
     }
     let site = Site::start();
-    site.mount(&installed("todomvc", &INSTALL).join("node_modules/todomvc/examples"));
+    site.mount(&install::todomvc_pages());
     let mut all_passed = true;
     for name in names {
         let base_url = format!("{}/{name}/", site.url());

@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --bench evaluation -- [--only TEXT] [--jobs N] --model PROVIDER/NAME [other flags of troupe run]`
 
+#[path = "../support/mod.rs"]
+mod support;
 mod tasks;
 
 use std::fs;
@@ -97,11 +99,7 @@ fn evaluate(goal: &Goal, broken: bool, flags: &[String], score: &Mutex<Score>) -
 }
 
 fn main() -> ExitCode {
-    let (marks, mut flags): (Vec<String>, Vec<String>) = std::env::args().skip(1).partition(|word| word == "--bench");
-    // `cargo test --all-targets` runs this too, and has no model.
-    if marks.is_empty() {
-        return ExitCode::SUCCESS;
-    }
+    let Some(mut flags) = support::arguments::words() else { return ExitCode::SUCCESS };
     let mut own_flag = |name: &str| {
         let at = flags.iter().position(|flag| flag == name).filter(|at| at + 1 < flags.len())?;
         flags.drain(at..at + 2).next_back()

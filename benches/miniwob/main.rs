@@ -2,18 +2,30 @@
 //!
 //! `cargo bench --bench miniwob -- [SEEDS] [TASK...]`
 
-#[path = "../support/outside.rs"]
-mod outside;
+#[path = "../support/mod.rs"]
+mod support;
 mod tasks;
 
-use std::process::ExitCode;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
 
-use outside::{first_failure, installed, run_suite, words_asked};
 use serde_json::{Value, json};
+use support::arguments;
+use support::install::{installed, must};
+use support::outside::{first_failure, run_suite};
 use troupe_fixture::Site;
 
-const INSTALL: [&str; 8] = ["python3", "-m", "pip", "install", "--quiet", "--no-deps", "miniwob==1.1.0", "--target"];
+/// How many kinds of task must be solved on every seed for the run to succeed.
 const ENOUGH: usize = 30;
+
+/// Only the package's pages are used, so its dependencies are left out.
+fn pages() -> PathBuf {
+    let pip = "-m pip install --quiet --no-deps --upgrade --target packages --requirement requirements.txt";
+    let folder = installed("miniwob", "requirements.txt", |folder| {
+        must(Command::new("python3").args(pip.split(' ')).current_dir(folder));
+    });
+    folder.join("packages/miniwob/html")
+}
 
 /// What a page has reported, by a request for `/WHAT/TASK-SEED/TEXT`.
 fn reported(site: &Site, what: &str, episode: &str) -> Option<String> {
@@ -23,10 +35,10 @@ fn reported(site: &Site, what: &str, episode: &str) -> Option<String> {
 }
 
 fn main() -> ExitCode {
-    let Some(words) = words_asked() else { return ExitCode::SUCCESS };
+    let Some(words) = arguments::words() else { return ExitCode::SUCCESS };
     let seeds: u32 = words.iter().find_map(|word| word.parse().ok()).unwrap_or(10);
     let named: Vec<&String> = words.iter().filter(|word| word.parse::<u32>().is_err()).collect();
-    let (site, folder) = (Site::start(), installed("miniwob", &INSTALL).join("miniwob/html"));
+    let (site, folder) = (Site::start(), pages());
     site.mount(&folder);
     site.page("/episode.js", include_str!("episode.js"));
     let run = |tests: Vec<Value>| {

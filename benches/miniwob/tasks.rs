@@ -10,7 +10,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// None for an instruction of another form.
+    /// Empty for an instruction of another form.
     pub fn steps(&self, instruction: &str) -> Vec<String> {
         let Some(groups) = self.instruction.captures(instruction) else { return Vec::new() };
         let filled = |step: &str| {

@@ -1,7 +1,7 @@
 //! A `troupe worker` on Redis: what it costs Redis, what it uses when idle, and whether it grows.
 
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -10,13 +10,14 @@ use troupe::protocol::{BatchSpec, Timestamp};
 use troupe::{Event, Host, ThreadId, batch};
 use troupe_fixture::{PASSWORD, RedisServer, Site, journey, journey_suite};
 
+use crate::block_on;
 use crate::processes::{cpu_seconds, descendants, descriptors, memory};
 use crate::queue::{batch_of, until_done};
 use crate::rounds::spread;
-use crate::{block_on, orders};
+use crate::support::command::{Service, troupe};
 
 struct Fleet {
-    worker: Child,
+    worker: Service,
     host: Host,
     redis: RedisServer,
     site: Site,
@@ -25,14 +26,19 @@ struct Fleet {
 
 impl Fleet {
     async fn start() -> Self {
-        let (redis, temporary, mut troupe) =
-            (RedisServer::start(), TempDir::new().expect("a folder"), orders::troupe());
+        let (redis, temporary, mut troupe) = (RedisServer::start(), TempDir::new().expect("a folder"), troupe());
         troupe.args(["worker", "--store", &redis.url()]).env("TMPDIR", temporary.path()).stderr(Stdio::null());
-        let worker = troupe.env("TROUPE_SECRET_PASSWORD", PASSWORD).spawn().expect("troupe starts");
+        let worker = Service(troupe.env("TROUPE_SECRET_PASSWORD", PASSWORD).spawn().expect("troupe starts"));
         let host = Host::open(&redis.url()).await.expect("the store");
         let fleet = Self { worker, host, redis, site: Site::start(), temporary };
         fleet.run(&fleet.short_tests(1)).await;
         fleet
+    }
+
+    /// The worker's own, and its browser's.
+    fn processes(&self) -> [Vec<u32>; 2] {
+        let worker = self.worker.0.id();
+        [vec![worker], descendants(worker)]
     }
 
     /// Each has a context, a write, a cookie and two pages.
@@ -55,14 +61,6 @@ impl Fleet {
     }
 }
 
-impl Drop for Fleet {
-    fn drop(&mut self) {
-        let pid = rustix::process::Pid::from_child(&self.worker);
-        let _ = rustix::process::kill_process(pid, rustix::process::Signal::TERM);
-        let _ = self.worker.wait();
-    }
-}
-
 pub fn capacity() {
     const JOURNEYS: usize = 40;
     block_on(async {
@@ -82,7 +80,7 @@ pub fn idle() {
     block_on(async {
         let fleet = Fleet::start().await;
         tokio::time::sleep(Duration::from_secs(3)).await;
-        let groups = [vec![fleet.worker.id()], descendants(fleet.worker.id())];
+        let groups = fleet.processes();
         let before = groups.each_ref().map(|pids| cpu_seconds(pids));
         tokio::time::sleep(WATCHED).await;
         let [own, browser] = [0, 1].map(|n| (cpu_seconds(&groups[n]) - before[n]) * 100.0 / WATCHED.as_secs_f64());
@@ -114,7 +112,7 @@ pub fn endurance() {
         for stretch in 1..=10 {
             fleet.run(&fleet.short_tests(STRETCH)).await;
             tokio::time::sleep(Duration::from_secs(1)).await;
-            let groups = [vec![fleet.worker.id()], descendants(fleet.worker.id())];
+            let groups = fleet.processes();
             let [own, browser] = groups.map(|pids| format!("{:.1}, {}", memory(&pids), descriptors(&pids)));
             let (files, bytes) = files_and_bytes(fleet.temporary.path());
             println!("{:>5} | {own} | {browser} | {files}, {}", stretch * STRETCH, bytes / 1024);

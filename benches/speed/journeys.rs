@@ -1,6 +1,5 @@
 //! The same browser tests under Troupe and under Playwright Test, on the same browser, as whole processes.
 
-use std::ffi::OsStr;
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -9,10 +8,12 @@ use serde_json::Value;
 use tempfile::TempDir;
 use troupe_fixture::{PASSWORD, Site, customers};
 
-use crate::orders::{self, time_orders, time_troupe};
-use crate::peers::{headless_shell, node};
+use crate::peers::headless_shell;
 use crate::processes::peak_memory;
 use crate::rounds::{Rounds, Unit, best_setting};
+use crate::support::command::troupe;
+use crate::support::install::{node, todomvc_pages};
+use crate::support::orders::{time_orders, time_troupe};
 
 const SECONDS: Unit = Unit::Cost("s");
 const TRIAL: usize = 20;
@@ -37,10 +38,6 @@ fn playwright_journeys(count: usize, setting: Setting, tracing: bool) -> f64 {
     time_orders(command.args(["--trace", if tracing { "on" } else { "off" }]), &site, count)
 }
 
-fn troupe_journeys(count: usize, flags: &[&str]) -> f64 {
-    time_troupe(count, &flags.iter().map(OsStr::new).collect::<Vec<_>>())
-}
-
 fn best_for_playwright() -> Setting {
     static BEST: OnceLock<Setting> = OnceLock::new();
     *BEST.get_or_init(|| {
@@ -57,7 +54,7 @@ fn named((workers, tuned): Setting) -> String {
 
 pub fn time(rounds: Rounds, count: usize, pictures: bool) {
     let (setting, flags) = (best_for_playwright(), if pictures { &["--screenshots", "all"][..] } else { &[] });
-    let ours = || telling_memory(|| troupe_journeys(count, flags));
+    let ours = || telling_memory(|| time_troupe(count, flags));
     let peer = || telling_memory(|| playwright_journeys(count, setting, pictures));
     rounds.compare(SECONDS, &[("Troupe", &ours), (&named(setting), &peer)]);
 }
@@ -73,8 +70,9 @@ fn telling_memory(run: impl FnOnce() -> f64) -> f64 {
 pub fn memory(rounds: Rounds, count: usize) {
     let setting = ((3 * crate::cores()).min(16), true);
     let workers = setting.0.to_string();
+    // Installed first, so that npm is in no sample.
     node("playwright");
-    let ours = || peak_memory(Duration::from_millis(250), || _ = troupe_journeys(count, &["--workers", &workers]));
+    let ours = || peak_memory(Duration::from_millis(250), || _ = time_troupe(count, &["--workers", &workers]));
     let peer = || peak_memory(Duration::from_millis(250), || _ = playwright_journeys(count, setting, false));
     rounds.compare(Unit::Cost("MiB"), &[("Troupe", &ours), (&named(setting), &peer)]);
 }
@@ -83,12 +81,12 @@ pub fn one(rounds: Rounds) {
     let trial = |setting| playwright_journeys(1, setting, false);
     trial((1, false));
     let setting = best_setting(&[(1, false), (1, true)], trial);
-    let sides = [("Troupe", &(|| troupe_journeys(1, &[])) as &dyn Fn() -> f64), (&named(setting), &|| trial(setting))];
+    let sides = [("Troupe", &(|| time_troupe(1, &[])) as &dyn Fn() -> f64), (&named(setting), &|| trial(setting))];
     Rounds(3 * rounds.0).compare(SECONDS, &sides);
 }
 
 pub fn todo(rounds: Rounds) {
-    let (setting, pages) = (best_for_playwright(), node("todomvc").join("node_modules/todomvc/examples"));
+    let (setting, pages) = (best_for_playwright(), todomvc_pages());
     let times = TODO_TIMES.to_string();
     let timed = |command_for: &dyn Fn(&str) -> Command| {
         let site = Site::start();
@@ -103,7 +101,7 @@ pub fn todo(rounds: Rounds) {
     let ours = || {
         let folder = TempDir::new().expect("a folder");
         timed(&|url| {
-            let (mut troupe, suite) = (orders::troupe(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/todomvc.yaml"));
+            let (mut troupe, suite) = (troupe(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/todomvc.yaml"));
             troupe.args(["run", suite, "--base-url", url, "--repeat-each", &times]).current_dir(&folder);
             troupe
         })

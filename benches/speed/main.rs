@@ -4,13 +4,12 @@ mod conversations;
 mod fleet;
 mod journeys;
 mod model;
-#[allow(dead_code, reason = "the soak run uses the rest")]
-#[path = "../support/mod.rs"]
-mod orders;
 mod peers;
 mod processes;
 mod queue;
 mod rounds;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::process::ExitCode;
 
@@ -41,10 +40,7 @@ const PARTS: [Part; 15] = [
 ];
 
 fn main() -> ExitCode {
-    let (flags, mut words): (Vec<String>, Vec<String>) = std::env::args().skip(1).partition(|word| word == "--bench");
-    if flags.is_empty() {
-        return ExitCode::SUCCESS;
-    }
+    let Some(mut words) = support::arguments::words() else { return ExitCode::SUCCESS };
     let rounds = match words.first().map(String::as_str) {
         Some("--rounds") => words.drain(..words.len().min(2)).nth(1).and_then(|count| count.parse().ok()),
         _ => Some(3),

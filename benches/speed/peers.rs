@@ -1,42 +1,18 @@
-//! Installing the peers from their registries, under `target`, and running their scripts.
+//! Running the peers' scripts, and finding the browser that all sides are given.
 
-use std::path::{Path, PathBuf};
+use std::env;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use serde::Deserialize;
+
+use crate::support::install::{installed, must};
 
 /// A script's last line. It has read `count` back from what it stored.
 #[derive(Deserialize)]
 pub struct Report {
     pub seconds: f64,
     pub count: usize,
-}
-
-/// A copy of a folder of `benches/peers`, in which `install` has been run since `manifest` last changed.
-fn installed(name: &str, manifest: &str, install: impl FnOnce(&Path)) -> PathBuf {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers").join(name);
-    let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers").join(name);
-    fs::create_dir_all(&copy).expect("a folder under target");
-    for file in fs::read_dir(&source).expect("the peer's scripts").flatten().filter(|entry| entry.path().is_file()) {
-        fs::copy(file.path(), copy.join(file.file_name())).expect("a copy under target");
-    }
-    let (wanted, mark) = (fs::read(source.join(manifest)).expect("the peer's manifest"), copy.join("installed"));
-    if !fs::read(&mark).is_ok_and(|present| present == wanted) {
-        install(&copy);
-        fs::write(mark, wanted).expect("a mark");
-    }
-    copy
-}
-
-fn must(command: &mut Command) {
-    let status = command.stdout(std::io::stderr()).status();
-    assert!(status.as_ref().is_ok_and(|status| status.success()), "{command:?} failed: {status:?}");
-}
-
-pub fn node(name: &str) -> PathBuf {
-    let flags = ["install", "--no-audit", "--no-fund", "--ignore-scripts"];
-    installed(name, "package.json", |folder| must(Command::new("npm").args(flags).current_dir(folder)))
 }
 
 /// The command that runs one of the Python peers' scripts.

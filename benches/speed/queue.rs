@@ -10,8 +10,9 @@ use troupe::{Agent, Host, Supervisor, SupervisorOptions, ThreadId};
 use troupe_fixture::{RedisServer, TestStore};
 
 use crate::block_on;
-use crate::peers::{node, report};
+use crate::peers::report;
 use crate::rounds::{Rounds, Unit, best_setting, spread};
+use crate::support::install::node;
 
 const JOBS: usize = 30_000;
 const AT_ONCE: usize = 100;

@@ -1,27 +1,9 @@
-//! What the runs against other people's sites share: fetching a package, and running the binary on it.
+//! Running a suite on other people's pages.
 
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
 use troupe_protocol::{BatchResults, TestResult};
-
-/// The words after `--`. None under `cargo test`, which must stay quick.
-pub fn words_asked() -> Option<Vec<String>> {
-    let (flags, words): (Vec<String>, Vec<String>) = std::env::args().skip(1).partition(|word| word == "--bench");
-    (!flags.is_empty()).then_some(words)
-}
-
-/// Runs `install` with a folder's path as its last argument, unless an earlier run has.
-pub fn installed(name: &str, install: &[&str]) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    if !folder.join("installed").exists() {
-        let status = Command::new(install[0]).args(&install[1..]).arg(&folder).status();
-        assert!(status.is_ok_and(|status| status.success()), "`{}` failed", install.join(" "));
-        std::fs::write(folder.join("installed"), "").expect("a mark");
-    }
-    folder
-}
 
 /// The pages may ask for fonts and analytics, and reach only loopback.
 pub fn run_suite(name: &str, suite: &str, flags: &[&str]) -> Vec<TestResult> {
