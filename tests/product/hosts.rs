@@ -4,7 +4,7 @@ use serde_json::json;
 use troupe_fixture::Site;
 use troupe_protocol::Verdict;
 
-use crate::support::{Project, assert_mentions, failure};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure, serve_raw};
 
 fn host(site: &Site) -> String {
     site.url().trim_start_matches("http://").to_owned()
@@ -12,24 +12,9 @@ fn host(site: &Site) -> String {
 
 /// A site that answers every request with a redirect to `target`. Returns its address.
 fn redirector(target: String) -> String {
-    use std::io::{BufRead, BufReader, Write};
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = listener.local_addr().unwrap().to_string();
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let answer =
-                format!("HTTP/1.1 302 Found\r\nLocation: {target}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
-            std::thread::spawn(move || {
-                BufReader::new(&stream)
-                    .lines()
-                    .map_while(Result::ok)
-                    .take_while(|line| !line.is_empty())
-                    .for_each(drop);
-                let _ = stream.write_all(answer.as_bytes());
-            });
-        }
-    });
-    address
+    serve_raw(move |_| {
+        format!("HTTP/1.1 302 Found\r\nLocation: {target}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+    })
 }
 
 #[test]
@@ -46,7 +31,8 @@ fn a_worker_reaches_its_allowed_hosts_and_no_other() {
         {"steps": [format!("Go to {}/login", other.url())]},
         {"steps": [format!("Go to http://{hop}/")]},
     ]});
-    let results = Project::new().run(&tests, &["--allowed-hosts", &format!("{},{hop}", host(&own))]).exits(1).results();
+    let flags = ["--allowed-hosts", &format!("{},{hop}", host(&own)), "--step-timeout", TIME_TO_FAIL];
+    let results = Project::new().run(&tests, &flags).exits(1).results();
     assert_eq!(results.tests[0].verdict, Some(Verdict::Passed));
     results.tests[1..].iter().for_each(|test| assert_mentions(&failure(test).message, &["allowed hosts"]));
     assert_eq!(other.requests(), [""; 0]);
@@ -64,7 +50,8 @@ fn a_secret_is_typed_only_at_its_hosts() {
         {"steps": [format!("Go to {}/todo?p=${{secret.PASSWORD}}", other.url())]},
     ]});
     let limits = format!("PASSWORD={},PASSWORD={hop}", host(&own));
-    let results = Project::new().run(&tests, &["--secret-hosts", &limits, "--step-timeout", "3s"]).exits(1).results();
+    let results =
+        Project::new().run(&tests, &["--secret-hosts", &limits, "--step-timeout", TIME_TO_FAIL]).exits(1).results();
     assert_eq!(results.tests[0].verdict, Some(Verdict::Passed));
     results.tests[1..].iter().for_each(|test| assert_mentions(&failure(test).message, &["PASSWORD may not be typed"]));
     assert_eq!(other.count("GET /todo"), 0);
@@ -78,6 +65,6 @@ fn a_suite_cannot_open_its_workers_files() {
     project.run(&json!([{"steps": [format!("Go to {file}")]}]), &[]).exits(2).mentions(&["not an http"]);
     let through_redirect =
         json!([{"steps": [format!("Go to http://{}/", redirector(file)), "Verify \"Private words\" is visible"]}]);
-    let results = project.run(&through_redirect, &[]).exits(1).results();
+    let results = project.run(&through_redirect, &["--step-timeout", TIME_TO_FAIL]).exits(1).results();
     assert_mentions(&failure(&results.tests[0]).message, &["cannot be loaded"]);
 }

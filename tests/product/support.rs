@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -16,6 +18,11 @@ use troupe_protocol::{BatchResults, Failure, TestResult, ThreadId};
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(180);
+
+/// The step time-out of a run in which no step waits in vain. A busy machine does not reach it.
+pub const TIME_TO_PASS: &str = "30s";
+/// The step time-out of a run in which some step waits it out, while the others must still pass on a busy machine.
+pub const TIME_TO_FAIL: &str = "8s";
 
 #[track_caller]
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
@@ -66,23 +73,50 @@ impl ClosedPort {
     }
 }
 
+/// Serves HTTP on loopback until the process ends, and returns its address. `answer` is given each request's head, and
+/// makes the whole response.
+pub fn serve_raw(answer: impl Fn(&str) -> String + Clone + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let answer = answer.clone();
+            // A browser opens connections on which it sends nothing.
+            std::thread::spawn(move || {
+                let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+                let head = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+                let _ = stream.write_all(answer(&head).as_bytes());
+            });
+        }
+    });
+    address
+}
+
 /// A user's folder. Commands in it inherit no `TROUPE_*` variable, and have the site's password as a secret.
 pub struct Project {
     folder: TempDir,
     /// Their TMPDIR, which holds Chromium's profile and so marks the browsers that they started.
     temporary: TempDir,
-    store: Option<String>,
+    variables: Vec<(&'static str, String)>,
 }
 
 impl Project {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap(), store: None }
+        Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap(), variables: Vec::new() }
     }
 
     pub fn with_store(url: String) -> Self {
-        let mut project = Self::new();
-        project.store = Some(url);
-        project
+        Self::new().with_variable("TROUPE_STORE", url)
+    }
+
+    /// Its steps have [`TIME_TO_PASS`], unless a flag says otherwise.
+    pub fn patient() -> Self {
+        Self::new().with_variable("TROUPE_STEP_TIMEOUT", TIME_TO_PASS.to_owned())
+    }
+
+    fn with_variable(mut self, name: &'static str, value: String) -> Self {
+        self.variables.push((name, value));
+        self
     }
 
     pub fn folder(&self) -> &Path {
@@ -112,12 +146,17 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    /// Writes a shell script that can be run, and returns its path.
+    pub fn script(&self, name: &str, commands: &str) -> String {
+        self.write(name, format!("#!/bin/sh\n{commands}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self.path(name).display().to_string()
+    }
+
     /// The path of a script that starts Chromium with one more flag.
     pub fn browser_with(&self, flag: &str) -> String {
         let real = troupe_browser::find_executable(None, false).unwrap();
-        self.write("browser", format!("#!/bin/sh\nexec '{}' {flag} \"$@\"\n", real.display()));
-        fs::set_permissions(self.path("browser"), fs::Permissions::from_mode(0o755)).unwrap();
-        self.path("browser").display().to_string()
+        self.script("browser", &format!("exec '{}' {flag} \"$@\"", real.display()))
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -128,7 +167,7 @@ impl Project {
             }
         }
         command.args(arguments).current_dir(self.folder()).env("TMPDIR", self.temporary.path());
-        command.env("TROUPE_SECRET_PASSWORD", PASSWORD).envs(self.store.iter().map(|url| ("TROUPE_STORE", url)));
+        command.env("TROUPE_SECRET_PASSWORD", PASSWORD).envs(self.variables.clone());
         command
     }
 
@@ -225,8 +264,13 @@ impl Running {
     /// Waits for `holds`, and shows what the process printed if it ends or hangs first.
     #[track_caller]
     pub fn reaches(&mut self, what: &str, mut holds: impl FnMut() -> bool) {
-        eventually(|| holds() || self.child.try_wait().unwrap().is_some());
-        assert!(holds(), "it never came about that {what}\n{}", self.so_far());
+        let mut held = false;
+        eventually(|| {
+            held = holds();
+            held || self.child.try_wait().unwrap().is_some()
+        });
+        // What has held may be over by now, and what has not may have come about just before the process ended.
+        assert!(held || holds(), "it never came about that {what}\n{}", self.so_far());
     }
 
     #[track_caller]
