@@ -1,7 +1,8 @@
 //! The file of recordings that lies beside a suite, and is meant to be committed with it.
 //!
 //! `shop.yaml` and `shop.json` have the same one, and may use the same ids, as their setups always do. So while a
-//! suite has such a namesake, it replaces no entry under a bare id: it writes one under `ID in FILE`, which is read first.
+//! suite has such a namesake, it replaces no entry under a bare id: it writes one under `ID in FILE`, which is
+//! read first.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
