@@ -21,7 +21,7 @@ fn main() {
     for (name, store) in [("Redis", troupe_fixture::TestStore::redis as fn() -> _), ("PostgreSQL", chaos::own_postgres)]
     {
         let began = std::time::Instant::now();
-        let chaos::Tally { passed, errors, resumed_in_place, restarted } =
+        let chaos::Tally { passed, errors, resumed_in_place, restarted, takeovers } =
             chaos::run(store(), tests, faults, seed as u64);
         println!("{name}: {tests} tests, {faults} faults, seed {seed}, {:.0} s", began.elapsed().as_secs_f64());
         println!(
@@ -30,5 +30,6 @@ fn main() {
         );
         errors.iter().for_each(|why| println!("  error: {why}"));
         println!("{resumed_in_place} resumed in place, {restarted} restarted");
+        println!("threads by the number of holders that they lost: {takeovers:?}");
     }
 }

@@ -1,19 +1,6 @@
-//! Troupe runs browser tests written in plain language. Each test, and each [`Conversation`], is a thread: a log of
-//! events from which any process can take it up again.
+//! Troupe runs browser tests written in plain language.
 //!
-//! ```no_run
-//! use troupe::{Agent, Conversation, CreateOptions, Host, Status, Workspace};
-//!
-//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
-//! let host = Host::open("sqlite:troupe.db").await?;
-//! let options = CreateOptions::default().base_url("http://127.0.0.1:3000");
-//! let mut conversation = Conversation::create(&host, Agent::new(), Workspace::temporary()?, options).await?;
-//! conversation.send_message("Go to /products").await?;
-//! conversation.send_message(r#"Verify "Copper kettle" is visible"#).await?;
-//! assert_eq!(conversation.run().await?, Status::Success);
-//! conversation.close().await?;
-//! # Ok(()) }
-//! ```
+#![doc = include_str!("../docs/library.md")]
 
 pub mod demo;
 

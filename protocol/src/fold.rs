@@ -190,6 +190,19 @@ impl ThreadState {
         self.started.as_ref()?.test.as_ref()
     }
 
+    /// Its test, until that has a verdict.
+    pub fn unfinished_test(&self) -> Option<&TestSpec> {
+        self.test().filter(|_| self.endings.is_empty())
+    }
+
+    /// The steps that have not ended: the test's, then those that a user sent.
+    pub fn steps_left(&self) -> Vec<StepSpec> {
+        let ended = self.steps.iter().filter(|step| step.ended.is_some()).count();
+        let planned = self.unfinished_test().into_iter().flat_map(|test| test.steps.iter().skip(ended).cloned());
+        let sent = self.open_steps().iter().filter(|step| step.ended.is_none() && step.message.step.is_none());
+        planned.chain(sent.map(|step| StepSpec { text: step.message.text.clone(), ..StepSpec::default() })).collect()
+    }
+
     /// `${unique}`, then the suite's variables, then the remembered ones: the later wins.
     pub fn vars(&self) -> BTreeMap<String, String> {
         let unique = self.started.iter().map(|started| (UNIQUE.to_owned(), started.unique.clone()));

@@ -7,8 +7,8 @@ use troupe::report::Exit;
 use troupe::{ConversationError, ThreadId, archive};
 
 use super::Outcome;
-use super::assemble::StoreUrl;
 use super::output::{print_line, stdout, write_with_mode};
+use super::store_url::StoreUrl;
 use crate::cli::{Fault, HostFlags};
 
 pub async fn export(url: &StoreUrl, thread: &ThreadId, file: &Path, with_credentials: bool) -> Outcome {

@@ -1,64 +1,19 @@
-//! From flags to a store, a host and an agent.
+//! From flags to a host and an agent.
 
 use std::ops::Deref;
-use std::sync::Arc;
 
-use troupe::store::{Store, StoreError, printable_url};
 use troupe::{
     Agent, Browsers, CallStyle, Condenser, Files, Host, LaunchOptions, ModelOptions, ProviderModel, RemoteWorkspace,
     Skill, Terminal,
 };
 
+use super::store_url::StoreUrl;
 use crate::cli::{AgentFlags, BrowserFlags, Calls, Fault, HostFlags, ToolName};
-
-const DEFAULT_STORE: &str = "sqlite:.troupe/troupe.db";
-
-pub struct StoreUrl {
-    /// None for the default.
-    pub url: Option<String>,
-    pub blobs: Option<String>,
-}
 
 /// A host whose browsers end with it, whatever still refers to them.
 pub struct OwnHost(pub Host);
 
 impl StoreUrl {
-    pub fn printable(&self) -> String {
-        printable_url(self.url.as_deref().unwrap_or(DEFAULT_STORE))
-    }
-
-    /// What a command that we suggest needs to reach the same store.
-    pub fn as_flag(&self) -> String {
-        let flag = |(name, value): (&str, &Option<String>)| {
-            Some(format!(" --{name} {}", shell_word(printable_url(value.as_ref()?))))
-        };
-        [("store", &self.url), ("blobs", &self.blobs)].into_iter().filter_map(flag).collect()
-    }
-
-    pub async fn open(&self) -> Result<Arc<dyn Store>, Fault> {
-        let url = self.url.as_deref().unwrap_or(DEFAULT_STORE);
-        let store = match &self.blobs {
-            Some(blobs) => troupe::store::open_with_blobs(url, blobs).await,
-            None => troupe::store::open(url).await,
-        };
-        let store = store.map_err(|error| match error {
-            StoreError::Unavailable(cause) if url.starts_with("postgres") => {
-                Fault::broken(format!("no PostgreSQL answers at {} ({cause})", self.printable()))
-            }
-            StoreError::Unavailable(cause) => Fault::broken(format!(
-                "no Redis answers at {} ({cause}): start one with `redis-server`, correct --store, or leave --store out to use the embedded SQLite",
-                self.printable()
-            )),
-            StoreError::Failed(cause) => Fault::broken(format!("the store {} cannot be opened: {cause}", self.printable())),
-            other => other.into(),
-        })?;
-        if self.url.is_none() && !std::path::Path::new(".troupe/.gitignore").exists() {
-            // The store holds cookies. Failing to say so to git is no reason not to run.
-            let _ = std::fs::write(".troupe/.gitignore", "*\n");
-        }
-        Ok(store)
-    }
-
     pub async fn host(&self, flags: &HostFlags) -> Result<OwnHost, Fault> {
         let workspace = remote_workspace(flags)?;
         let mut host = Host::new(self.open().await?);
@@ -89,13 +44,6 @@ impl Deref for OwnHost {
 impl Drop for OwnHost {
     fn drop(&mut self) {
         self.browsers.kill();
-    }
-}
-
-pub fn shell_word(text: String) -> String {
-    match text.chars().all(|c| c.is_alphanumeric() || ":/._-".contains(c)) {
-        true => text,
-        false => format!("'{}'", text.replace('\'', r"'\''")),
     }
 }
 

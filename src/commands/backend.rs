@@ -5,13 +5,13 @@ use std::sync::Arc;
 use troupe::api::{BatchProgress, Remote, Token};
 use troupe::batch::{self, Follower, Source};
 use troupe::protocol::{BatchId, BatchSpec, WorkerId};
-use troupe::store::printable_url;
+use troupe::store::{Store, printable_url};
 use troupe::{ConversationError, Host, ThreadId};
 use url::Url;
 
-use super::assemble::{StoreUrl, shell_word};
+use super::output::shell_word;
 use super::reports::Reports;
-use super::wait::{find_batch, no_batch};
+use super::store_url::StoreUrl;
 use crate::cli::{Fault, ReportFlags};
 
 pub struct Address<'a> {
@@ -93,4 +93,12 @@ impl Backend {
             Self::Server(remote) => Ok(remote.holder(thread).await?),
         }
     }
+}
+
+fn no_batch(id: &BatchId) -> Fault {
+    Fault::bad_input(format!("there is no batch {id} in this store"))
+}
+
+pub async fn find_batch(store: &dyn Store, id: &BatchId) -> Result<BatchSpec, Fault> {
+    store.batch(id).await?.ok_or_else(|| no_batch(id))
 }

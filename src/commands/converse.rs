@@ -9,10 +9,11 @@ use troupe::{
 };
 
 use super::Outcome;
-use super::assemble::{OwnHost, StoreUrl, agent};
+use super::assemble::{OwnHost, agent};
 use super::inspect::read_state;
 use super::output::{print_line, wants_colour};
 use super::signals::{HAND_OVER, Signals};
+use super::store_url::StoreUrl;
 use crate::cli::{Fault, HostFlags, ThreadFlags, ToolName};
 
 pub async fn start(url: &StoreUrl, thread: Option<ThreadId>, flags: &ThreadFlags) -> Outcome {
@@ -70,15 +71,6 @@ async fn prepare(host: &OwnHost, state: &ThreadState, flags: &ThreadFlags) -> Re
         agent_flags.model.or_else(|| state.agent.model.clone().filter(|_| agent_flags.model_url.is_some()));
     let (agent, settings) = (agent(&agent_flags)?, flags.steps.over(state.settings.clone()));
 
-    let ended = state.steps.iter().filter(|step| step.ended.is_some()).count();
-    let planned = state
-        .test()
-        .filter(|_| state.endings.is_empty())
-        .into_iter()
-        .flat_map(|test| test.steps.iter().skip(ended).cloned());
-    let sent = state.open_steps().iter().filter(|step| step.ended.is_none() && step.message.step.is_none());
-    let left =
-        planned.chain(sent.map(|step| StepSpec { text: step.message.text.clone(), ..StepSpec::default() })).collect();
     let mut options = RestoreOptions::default();
     (options.allow_new_tools, options.settings) = (flags.allow_new_tools, Some(settings.clone()));
     if state.started.is_some() {
@@ -87,7 +79,7 @@ async fn prepare(host: &OwnHost, state: &ThreadState, flags: &ThreadFlags) -> Re
             options.refusal(&state.agent, &agent).map(|why| format!("the thread cannot be restored: {why}")),
         )?;
     }
-    check_steps(host, &agent, &RunSettings { vars: state.vars(), ..settings }, left, flags)?;
+    check_steps(host, &agent, &RunSettings { vars: state.vars(), ..settings }, state.steps_left(), flags)?;
     host.start_browser_for(&agent).await?;
     Ok((agent, options))
 }

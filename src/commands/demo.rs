@@ -6,8 +6,8 @@ use troupe::demo::{PASSWORD, SUITE};
 use troupe::report::Exit;
 
 use super::Outcome;
-use super::assemble::StoreUrl;
 use super::signals::Signals;
+use super::store_url::StoreUrl;
 use crate::cli::{Fault, RunFlags, Selection};
 
 /// Returns its URL.

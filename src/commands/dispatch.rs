@@ -1,7 +1,7 @@
 //! From a command to the code that does it.
 
-use super::assemble::StoreUrl;
 use super::backend::Address;
+use super::store_url::StoreUrl;
 use super::{
     Outcome, archive, converse, demo, doctor, editing, gc, init, inspect, list, run, serve, status, submit, wait,
     worker, workspace,

@@ -4,8 +4,9 @@ use troupe::report::{Exit, printable};
 use troupe::{Terminal, Tool, Workspace};
 
 use super::Outcome;
-use super::assemble::{StoreUrl, agent, browsers, remote_workspace};
+use super::assemble::{agent, browsers, remote_workspace};
 use super::output::print_line;
+use super::store_url::StoreUrl;
 use crate::cli::{AgentFlags, Fault, HostFlags, ToolName};
 
 pub async fn doctor(url: &StoreUrl, host: &HostFlags, flags: &AgentFlags) -> Outcome {

@@ -11,7 +11,7 @@ use troupe::{ConversationError, Event, ThreadId};
 
 use super::Outcome;
 use super::backend::Address;
-use super::output::{stdout, wants_colour, write_to};
+use super::output::{escape_terminal_codes, stdout, wants_colour, write_to};
 use crate::cli::Fault;
 
 /// A thread as far as it can be read.
@@ -59,12 +59,6 @@ fn conclude(thread: &ThreadId, stop: Option<LogError>) -> Outcome {
         None => {}
     }
     Ok(Exit::Passed)
-}
-
-/// JSON leaves these as they are, and a terminal may obey them.
-pub fn escape_terminal_codes(json: &str) -> String {
-    let is_code = |c: char| matches!(c, '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}');
-    json.chars().map(|c| if is_code(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()
 }
 
 pub async fn events(address: &Address<'_>, thread: &ThreadId) -> Outcome {

@@ -18,6 +18,7 @@ mod run;
 mod serve;
 mod signals;
 mod status;
+mod store_url;
 mod submit;
 mod suites;
 mod wait;

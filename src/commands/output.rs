@@ -1,4 +1,4 @@
-//! Writing to a file, or to standard output where the file is `-`.
+//! Writing to a file, or to standard output where the file is `-`, and keeping text harmless there.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -65,4 +65,17 @@ pub fn write_with_mode(
 
 pub fn print_line(line: impl std::fmt::Display) -> Result<(), Fault> {
     write_to(stdout(), |out| writeln!(out, "{line}"))
+}
+
+/// JSON leaves these as they are, and a terminal may obey them.
+pub fn escape_terminal_codes(json: &str) -> String {
+    let is_code = |c: char| matches!(c, '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}');
+    json.chars().map(|c| if is_code(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()
+}
+
+pub fn shell_word(text: String) -> String {
+    match text.chars().all(|c| c.is_alphanumeric() || ":/._-".contains(c)) {
+        true => text,
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
 }

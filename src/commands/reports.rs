@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::Path;
-
 use std::time::Duration;
 
 use troupe::batch::{Follower, Source, save_learned};
@@ -11,8 +10,8 @@ use troupe::protocol::BatchResults;
 use troupe::report::{exit_code, printable, write_annotations, write_json, write_junit, write_summary};
 
 use super::Outcome;
-use super::assemble::StoreUrl;
 use super::output::{check_writable, stdout, wants_colour, write_to, write_with_mode};
+use super::store_url::StoreUrl;
 use crate::cli::{Fault, ReportFlags};
 
 pub struct Reports<'a> {

@@ -6,12 +6,13 @@ use troupe::report::Exit;
 use troupe::{Agent, Secrets, Supervisor, SupervisorOptions};
 
 use super::Outcome;
-use super::assemble::{OwnHost, StoreUrl, agent};
-use super::backend::Backend;
+use super::assemble::{OwnHost, agent};
+use super::backend::{Backend, find_batch};
 use super::reports::Reports;
 use super::signals::Signals;
+use super::store_url::StoreUrl;
 use super::suites::{Read, read_batch, revise};
-use super::wait::{find_batch, watch};
+use super::wait::watch;
 use crate::cli::{Fault, RunFlags, Selection};
 
 fn plan(flags: &RunFlags, agent: &Agent, secrets: Secrets) -> Plan {

@@ -10,8 +10,9 @@ use troupe::store::Store;
 use troupe::{Supervisor, SupervisorOptions};
 
 use super::Outcome;
-use super::assemble::{StoreUrl, agent};
+use super::assemble::agent;
 use super::signals::{HAND_OVER, Signals};
+use super::store_url::StoreUrl;
 use crate::cli::ServeFlags;
 use crate::logging::announce;
 

@@ -10,8 +10,7 @@ use troupe::report::{Exit, printable};
 
 use super::Outcome;
 use super::backend::Address;
-use super::inspect::escape_terminal_codes;
-use super::output::{print_line, stdout, write_to};
+use super::output::{escape_terminal_codes, print_line, stdout, write_to};
 use crate::cli::ReportFlags;
 
 pub async fn status(address: &Address<'_>, id: &BatchId, json: Option<&Path>) -> Outcome {

@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use tokio::time::timeout;
 use troupe::Supervisor;
 use troupe::batch::{Follower, News};
-use troupe::protocol::{BatchId, BatchSpec, Role, Timestamp};
+use troupe::protocol::{BatchId, Role, Timestamp};
 use troupe::report::{Exit, Progress};
-use troupe::store::Store;
 
 use super::Outcome;
 use super::backend::{Address, Backend};
@@ -19,14 +18,6 @@ use crate::cli::{Fault, ReportFlags};
 const LONGEST_WAIT: Duration = Duration::from_secs(12 * 3600);
 /// After the time limit, for running tests to stop and teardowns to run.
 const WIND_DOWN: Duration = Duration::from_secs(30);
-
-pub fn no_batch(id: &BatchId) -> Fault {
-    Fault::bad_input(format!("there is no batch {id} in this store"))
-}
-
-pub async fn find_batch(store: &dyn Store, id: &BatchId) -> Result<BatchSpec, Fault> {
-    store.batch(id).await?.ok_or_else(|| no_batch(id))
-}
 
 pub async fn wait(address: &Address<'_>, id: &BatchId, flags: &ReportFlags) -> Outcome {
     let (reports, backend) = (address.reports(flags)?, address.open().await?);

@@ -6,8 +6,9 @@ use troupe::api::Server;
 use troupe::{Supervisor, SupervisorOptions};
 
 use super::Outcome;
-use super::assemble::{StoreUrl, agent};
+use super::assemble::agent;
 use super::signals::{HAND_OVER, Signals, Stop};
+use super::store_url::StoreUrl;
 use crate::cli::{AgentFlags, HostFlags, WorkerCount};
 use crate::logging::announce;
 

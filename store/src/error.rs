@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use troupe_protocol::ThreadId;
+
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StoreError {
@@ -32,16 +34,22 @@ pub(crate) fn read<T: serde::de::DeserializeOwned>(what: &str, stored: &str) -> 
     troupe_protocol::decode(stored).map_err(|cause| StoreError::Unreadable { what: what.to_owned(), cause })
 }
 
+pub(crate) fn thread_id(stored: &str) -> Result<ThreadId, StoreError> {
+    stored.parse().map_err(|error| StoreError::Failed(format!("{error}")))
+}
+
 /// Of jobs that were claimed together, one that cannot be read must not cost the others their turn.
 pub(crate) fn readable<T>(claims: impl IntoIterator<Item = Result<T, StoreError>>) -> Result<Vec<T>, StoreError> {
-    let (mut good, mut failure) = (Vec::new(), None);
+    let (mut good, mut failures) = (Vec::new(), Vec::new());
     for claim in claims {
         match claim {
             Ok(claim) => good.push(claim),
-            Err(error) => failure = Some(error),
+            Err(error) => failures.push(error),
         }
     }
-    failure.filter(|_| good.is_empty()).map_or(Ok(good), Err)
+    let returned = failures.pop_if(|_| good.is_empty());
+    failures.iter().for_each(|error| tracing::warn!("{error}"));
+    returned.map_or(Ok(good), Err)
 }
 
 /// Repeats `call` for as long as the store cannot be reached.

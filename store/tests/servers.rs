@@ -24,6 +24,11 @@ fn batch() -> BatchSpec {
     BatchSpec::new(BatchOptions::default(), Vec::new())
 }
 
+fn signal(server: &RedisServer, name: &str) {
+    let command = format!("kill -s {name} {}", server.pid());
+    assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+}
+
 async fn refusal(url: &str) -> String {
     open(url).await.err().expect("a refusal").to_string()
 }
@@ -109,20 +114,27 @@ async fn eviction_and_a_lack_of_persistence_are_warned_of() {
 async fn a_durable_append_returns_only_when_the_replica_has_it() {
     let master = RedisServer::start();
     let (replica, store) = (RedisServer::replica_of(&master), open(&master.url()).await.unwrap());
-    let signal = |name: &str| {
-        let command = format!("kill -s {name} {}", replica.pid());
-        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
-    };
     let (lease, write) = (hold(&store, "t").await, one("write"));
-    signal("STOP");
+    signal(&replica, "STOP");
     store.append(&lease, 0, &one("plain"), &[]).await.unwrap();
     // The second finds its event stored, and must wait all the same.
     for _ in 0..2 {
         assert!(matches!(store.append_durably(&lease, 1, &write, &[]).await, Err(StoreError::Unavailable(_))));
     }
-    signal("CONT");
+    signal(&replica, "CONT");
     patiently(|| store.append_durably(&lease, 1, &write, &[])).await.unwrap();
     assert!(replica.ask("XLEN {troupe}:1:events:t").starts_with(":2"));
+}
+
+#[tokio::test]
+async fn a_batch_is_accepted_in_the_end_though_the_replica_stays_silent() {
+    let master = RedisServer::start();
+    let (replica, store) = (RedisServer::replica_of(&master), open(&master.url()).await.unwrap());
+    signal(&replica, "STOP");
+    let batch = batch();
+    store.submit(&batch, &[], &[]).await.unwrap();
+    assert!(store.status(&batch.id).await.unwrap().is_some());
+    assert!(master.ask("GET {troupe}:1:replicated").contains("\r\n10\r\n"), "it waited ten times");
 }
 
 #[tokio::test]

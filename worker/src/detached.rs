@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use troupe_protocol::{EventBody, Message, RunSettings, Started, Status, ThreadId, ThreadState};
+use troupe_protocol::{EventBody, Message, RunSettings, Started, Status, StepSpec, ThreadId, ThreadState};
 use troupe_store::{Queue, patiently};
 
-use crate::conversation::{Journal, acquire, read_log};
+use crate::conversation::{Journal, acquire, check_message, read_log};
 use crate::steps::{step_as_direct, vars_after, vars_for_message};
-use crate::template::placeholders;
 use crate::{Agent, ConversationError, Host};
 
 /// Stands for a batch in the name of their queues.
@@ -59,7 +58,7 @@ pub async fn send(host: &Host, thread: &ThreadId, messages: &[String]) -> Result
         let journal =
             Journal::new(host, claim.lease.clone(), Default::default(), read_log(host.store.as_ref(), thread).await?);
         let state = journal.state().clone();
-        if claim.job.is_some() || (state.test().is_some() && state.endings.is_empty() && !messages.is_empty()) {
+        if claim.job.is_some() || (state.unfinished_test().is_some() && !messages.is_empty()) {
             return Err(ConversationError::AmidTest(thread.clone()));
         }
         check(messages, &vars_for_message(&state)).map(|()| journal)
@@ -72,12 +71,7 @@ pub async fn send(host: &Host, thread: &ThreadId, messages: &[String]) -> Result
 
 fn check(messages: &[String], vars: &BTreeMap<String, String>) -> Result<()> {
     for (place, text) in messages.iter().enumerate() {
-        let vars = vars_after(vars, messages[..place].iter().map(String::as_str));
-        if text.trim().is_empty() {
-            return Err(ConversationError::BadInput("a message cannot be empty".to_owned()));
-        } else if let Some(problem) = placeholders(text, &vars).err().into_iter().flatten().next() {
-            return Err(ConversationError::BadInput(format!("{text:?}: {problem}")));
-        }
+        check_message(text, &vars_after(vars, messages[..place].iter().map(String::as_str)))?;
     }
     Ok(())
 }
@@ -95,10 +89,7 @@ async fn hand_over(host: &Host, journal: &Journal, messages: &[String]) -> Resul
 }
 
 fn queue_for(state: &ThreadState) -> Queue {
-    let sent = state.open_steps().iter().filter(|step| step.message.step.is_none());
-    let planned = state.test().filter(|_| state.endings.is_empty()).into_iter().flat_map(|test| &test.steps);
-    let unrecorded = planned.filter(|step| step.recorded.is_none()).map(|step| (&step.text, step.expect));
-    let mut steps = sent.map(|step| (&step.message.text, false)).chain(unrecorded);
-    let model = steps.any(|(text, expect)| step_as_direct(text, expect).is_none()).then(|| "model".to_owned());
+    let needs_model = |step: &StepSpec| step.recorded.is_none() && step_as_direct(&step.text, step.expect).is_none();
+    let model = state.steps_left().iter().any(needs_model).then(|| "model".to_owned());
     Queue::new(THREADS_QUEUE.parse().expect("it is a valid id"), state.agent.tools.iter().cloned().chain(model))
 }

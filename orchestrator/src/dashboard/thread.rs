@@ -117,7 +117,7 @@ impl<'a> ThreadPage<'a> {
     }
 
     fn takes_messages(&self) -> bool {
-        let amid_test = self.state.test().is_some() && self.state.endings.is_empty();
+        let amid_test = self.state.unfinished_test().is_some();
         !(amid_test || self.is_active() || self.log.is_empty() || self.log.stop.is_some())
     }
 

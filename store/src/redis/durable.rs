@@ -1,14 +1,37 @@
 //! Writes that a failover must not lose, which return only when a replica has them.
 
 use parking_lot::Mutex;
-use redis::{FromRedisValue, RedisResult, ScriptInvocation, Value, cmd};
+use redis::{FromRedisValue, RedisError, RedisResult, ScriptInvocation, Value, cmd};
 
-use super::server::{Connection, Server, is_passing};
+use super::server::{Connection, FULL, Server, is_full, is_passing};
 use crate::StoreError;
 
-pub(super) const UNCONFIRMED: &str = "no replica has confirmed the write";
 const WAIT_MS: u64 = 1_000;
 const MOST_IDLE: usize = 4;
+
+/// Why a write is not known to be safe.
+pub(super) enum Unsafe {
+    /// The master has it, and a failover may lose it.
+    Unconfirmed,
+    Full,
+    Other(StoreError),
+}
+
+impl From<RedisError> for Unsafe {
+    fn from(error: RedisError) -> Self {
+        if is_full(&error) { Self::Full } else { Self::Other(error.into()) }
+    }
+}
+
+impl From<Unsafe> for StoreError {
+    fn from(why: Unsafe) -> Self {
+        match why {
+            Unsafe::Unconfirmed => Self::Unavailable("no replica has confirmed the write".to_owned()),
+            Unsafe::Full => Self::Unavailable(FULL.to_owned()),
+            Unsafe::Other(error) => error,
+        }
+    }
+}
 
 /// Each call has a connection to itself: WAIT blocks it, and speaks only of what was written through it.
 pub(super) struct Durable {
@@ -23,7 +46,7 @@ impl Durable {
         Self { server, marker, idle: Mutex::default() }
     }
 
-    pub(super) async fn run<T: FromRedisValue>(&self, script: &ScriptInvocation<'_>) -> Result<T, StoreError> {
+    pub(super) async fn run<T: FromRedisValue>(&self, script: &ScriptInvocation<'_>) -> Result<T, Unsafe> {
         let idle = self.idle.lock().pop();
         let mut answer = match idle {
             Some(connection) => Some(self.run_on(connection, script).await),
@@ -35,7 +58,7 @@ impl Durable {
             Some(answer) => answer,
             None => self.run_on(self.server.connect().await?, script).await,
         };
-        answer?.ok_or_else(|| StoreError::Unavailable(UNCONFIRMED.to_owned()))
+        answer?.ok_or(Unsafe::Unconfirmed)
     }
 
     async fn run_on<T: FromRedisValue>(

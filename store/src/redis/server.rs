@@ -135,13 +135,17 @@ pub(super) fn is_passing(error: &RedisError) -> bool {
         || error.is_connection_dropped()
 }
 
-/// Ends the cause of the outage that a full Redis is to all but a new batch.
+pub(super) fn is_full(error: &RedisError) -> bool {
+    says(error, "OOM")
+}
+
+/// A full Redis refuses a new batch. To every other call it is an outage, which is waited out.
 pub(super) const FULL: &str = "Redis is full: remove old batches with `troupe gc`, or raise its maxmemory";
 
 impl From<RedisError> for StoreError {
     fn from(error: RedisError) -> Self {
         match error {
-            _ if says(&error, "OOM") => Self::Unavailable(FULL.to_owned()),
+            _ if is_full(&error) => Self::Unavailable(FULL.to_owned()),
             _ if is_passing(&error) => Self::Unavailable(error.to_string()),
             _ => Self::Failed(error.to_string()),
         }

@@ -12,13 +12,13 @@ use troupe_protocol::{
 };
 
 use super::changes::{StreamEntry, follow};
-use super::durable::{Durable, UNCONFIRMED};
+use super::durable::{Durable, Unsafe};
 use super::health::Info;
 use super::line::Line;
 use super::scripts;
 use super::server::{CONNECT_TIMEOUT, FULL, Server};
 use crate::address::Address;
-use crate::error::{read, readable};
+use crate::error::{read, readable, thread_id};
 use crate::job::{batch_owner, gate_counts};
 use crate::{
     Acquired, Backlog, Blob, Claim, HISTORY_LENGTH, Holder, Job, Lease, LiveWorker, Queue, Renewal, Sequel, Store,
@@ -105,7 +105,7 @@ fn push_blobs(script: &mut ScriptInvocation<'_>, blobs: &[Blob]) {
 }
 
 fn granted((_, thread, job, taken_over, cancelled): Grant, token: LeaseToken) -> Result<Claim> {
-    let thread: ThreadId = thread.parse().map_err(|error| StoreError::Failed(format!("{error}")))?;
+    let thread = thread_id(&thread)?;
     let job = (!job.is_empty()).then(|| read(&format!("the job of thread {thread}"), &job)).transpose()?;
     Ok(Claim { lease: Lease { thread, token }, job, taken_over: taken_over == 1, cancelled })
 }
@@ -136,9 +136,10 @@ impl Store for RedisStore {
         jobs.iter().for_each(|job| push_job(&mut script, job));
         for _ in 0..SUBMIT_TRIES {
             match self.durable.run(&script).await {
-                Err(StoreError::Unavailable(cause)) if cause == UNCONFIRMED => {}
-                Err(StoreError::Unavailable(cause)) if cause == FULL => return Err(full()),
-                outcome => return outcome,
+                Ok(()) => return Ok(()),
+                Err(Unsafe::Unconfirmed) => {}
+                Err(Unsafe::Full) => return Err(full()),
+                Err(Unsafe::Other(error)) => return Err(error),
             }
         }
         // It is stored and will run. Told of a failure, its owner would submit it again.

@@ -6,7 +6,7 @@ use troupe_protocol::{LeaseToken, ThreadId, WorkerId, encode};
 
 use super::database::{Result, Sql};
 use super::values::params;
-use crate::error::read;
+use crate::error::{read, thread_id};
 use crate::{Acquired, Backlog, Claim, Holder, Job, Lease, Queue, Renewal, Sequel, StoreError};
 
 pub(super) fn add_job(sql: &Sql<'_>, job: &Job, gate: Option<u32>) -> Result<()> {
@@ -91,8 +91,7 @@ pub(super) fn claim(sql: &Sql<'_>, worker: &WorkerId, queues: &[Queue], ttl: Dur
         }
     }
     let Some((_, thread)) = heads.into_iter().min() else { return Ok(None) };
-    let thread: ThreadId = thread.parse().map_err(|error| StoreError::Failed(format!("{error}")))?;
-    grant(sql, Lease { thread, token: LeaseToken::generate() }, worker, ttl).map(Some)
+    grant(sql, Lease { thread: thread_id(&thread)?, token: LeaseToken::generate() }, worker, ttl).map(Some)
 }
 
 pub(super) fn acquire(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Duration) -> Result<Acquired> {

@@ -5,7 +5,7 @@ mod pages;
 mod prompts;
 mod recordings;
 mod restore;
-mod script;
+pub mod script;
 mod threads;
 mod tools;
 mod verdicts;

@@ -1,12 +1,13 @@
 //! Journeys on three worker processes, while a seeded run of faults hits the workers, their browsers and the store.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 use serde_json::json;
 use troupe::store::patiently;
 use troupe_fixture::{PostgresServer, TestStore, customers, journey};
-use troupe_protocol::{BatchId, TestResult, Verdict};
+use troupe_protocol::{BatchId, ResumeCause, TestResult, ThreadState, Verdict};
 
 use super::stage::{Stage, signal, verdicts};
 use crate::support::{Project, Running, wait_until};
@@ -29,6 +30,8 @@ pub struct Tally {
     /// Interrupted, and passed in their first attempt.
     pub resumed_in_place: usize,
     pub restarted: usize,
+    /// How many threads were taken over from an expired lease once, twice and so on.
+    pub takeovers: BTreeMap<usize, usize>,
 }
 
 struct Worker {
@@ -106,7 +109,9 @@ pub fn run(store: TestStore, tests: usize, faults: usize, seed: u64) -> Tally {
     });
 
     let results = stage.results(&batch);
-    for Worker { process, project, .. } in workers {
+    for Worker { mut process, project, .. } in workers {
+        // One that has only just been started does not catch signals yet.
+        wait_until("the worker is up", || process.so_far().stderr.contains("runs up to"));
         signal(&process, Signal::TERM);
         process.finish().exits(0);
         project.assert_no_browser_is_left();
@@ -126,11 +131,18 @@ fn judge(stage: &Stage, results: &[TestResult]) -> Tally {
         let approved = logged.iter().filter(|url| url.ends_with(path)).count();
         assert!(stage.site.count(&format!("POST {path}")) <= approved, "a POST to {path} is in no log");
     }
+    let mut takeovers = BTreeMap::new();
+    for attempt in results.iter().flat_map(|test| &test.attempts).filter(|attempt| attempt.resumes > 0) {
+        let lost = ThreadState::fold(&stage.log(&attempt.thread_id)).resumes_for(&ResumeCause::LeaseExpired);
+        *takeovers.entry(lost).or_default() += 1;
+    }
+    takeovers.remove(&0);
     let count = |fits: fn(&TestResult) -> bool| results.iter().filter(|test| fits(test)).count();
     Tally {
         passed: count(|test| test.verdict == Some(Verdict::Passed)),
         errors: results.iter().filter_map(|test| Some(test.culprit()?.failure.as_ref()?.message.clone())).collect(),
         resumed_in_place: count(|test| verdicts(test) == [Verdict::Passed] && test.attempts[0].resumes > 0),
         restarted: count(|test| test.attempts.len() > 1),
+        takeovers,
     }
 }

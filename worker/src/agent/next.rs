@@ -143,7 +143,7 @@ pub(super) fn failure_of(act: &Act) -> StepEnded {
 
 /// The test's next step. After one that went wrong, only teardown steps are left.
 fn planned(state: &ThreadState, went_wrong: bool) -> Option<Message> {
-    let steps = &state.test().filter(|_| state.endings.is_empty())?.steps;
+    let steps = &state.unfinished_test()?.steps;
     let sent = state.steps.iter().rev().find_map(|step| step.message.step).map_or(0, |last| last + 1);
     let (position, spec) = steps.iter().enumerate().skip(sent).find(|(_, spec)| spec.teardown || !went_wrong)?;
     Some(Message { text: spec.text.clone(), step: Some(position) })

@@ -131,12 +131,16 @@ impl Conversation {
     /// The crash may have been another thread's doing, so this one goes on alone, where only it can be to blame.
     fn survive_crash(&mut self) {
         let cause = ResumeCause::BrowserCrashed { alone: self.is_suspect() };
-        self.page = Page::default();
-        self.resume(Resumed { worker: self.host.id.clone(), cause, agent: None, settings: None });
+        self.resume_on_new_page(cause);
         if self.journal.state().resumes_for(&ResumeCause::BrowserCrashed { alone: true }) >= MOST_CRASHES_ALONE {
             self.journal.cut_short(StepEnded::error(format!(
                 "the browser crashed {MOST_CRASHES_ALONE} times with this test alone in it"
             )));
         }
+    }
+
+    pub(super) fn resume_on_new_page(&mut self, cause: ResumeCause) {
+        self.page = Page::default();
+        self.resume(Resumed { worker: self.host.id.clone(), cause, agent: None, settings: None });
     }
 }

@@ -1,5 +1,6 @@
 //! The conversation as its user sees it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use troupe_protocol::{
@@ -11,6 +12,7 @@ use super::lease::Keeper;
 use super::page::Page;
 use super::{ConversationError, Journal};
 use crate::attempt::conclude;
+use crate::steps::vars_for_message;
 use crate::template::placeholders;
 use crate::{Agent, Control, Host, Workspace};
 
@@ -68,14 +70,10 @@ impl Conversation {
     /// Adds a step, direct or open-ended, to be taken by the next [`Conversation::run`] after those sent before it.
     pub async fn send_message(&mut self, text: &str) -> Result<(), ConversationError> {
         let text = self.host.secrets.scrub_authored(text);
-        let problems = placeholders(&text, &crate::steps::vars_for_message(&self.journal.state())).err();
-        if let Some(problem) = problems.into_iter().flatten().next() {
-            return Err(ConversationError::BadInput(format!("{text:?}: {problem}")));
-        } else if text.trim().is_empty() {
-            return Err(ConversationError::BadInput("a message cannot be empty".to_owned()));
-        }
+        check_message(&text, &vars_for_message(&self.journal.state()))?;
+        let is_amid_test = self.journal.state().unfinished_test().is_some();
         // An interrupted test comes first, so that the message has no part in its verdict.
-        if self.is_amid_test() && self.run().await? == Status::Running {
+        if is_amid_test && self.run().await? == Status::Running {
             return Err(ConversationError::BadInput("the thread's test has not finished".to_owned()));
         }
         self.save_files().await?;
@@ -164,9 +162,12 @@ impl Conversation {
         let result = conclude(&self.host, &self.journal, self.job.as_ref()).await?;
         Ok(saved.map(|()| result)?)
     }
+}
 
-    fn is_amid_test(&self) -> bool {
-        let state = self.journal.state();
-        state.test().is_some() && state.endings.is_empty()
+pub(crate) fn check_message(text: &str, vars: &BTreeMap<String, String>) -> Result<(), ConversationError> {
+    if text.trim().is_empty() {
+        return Err(ConversationError::BadInput("a message cannot be empty".to_owned()));
     }
+    let problem = placeholders(text, vars).err().into_iter().flatten().next();
+    problem.map_or(Ok(()), |problem| Err(ConversationError::BadInput(format!("{text:?}: {problem}"))))
 }

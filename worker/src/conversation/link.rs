@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use troupe_protocol::{ResumeCause, Resumed, StepEnded};
+use troupe_protocol::{ResumeCause, StepEnded};
 use troupe_store::StoreError;
 
-use super::page::Page;
 use super::{Conversation, ConversationError};
 
 /// An answer that takes longer is the link's delay, and no part of a test's time.
@@ -38,13 +37,8 @@ impl Conversation {
 
     /// The folder and the page went with the link.
     pub(super) fn survive_lost_link(&mut self) {
-        (self.page, self.files_lost) = (Page::default(), true);
-        self.resume(Resumed {
-            worker: self.host.id.clone(),
-            cause: ResumeCause::LinkLost,
-            agent: None,
-            settings: None,
-        });
+        self.files_lost = true;
+        self.resume_on_new_page(ResumeCause::LinkLost);
         if self.journal.state().resumes_for(&ResumeCause::LinkLost) >= MOST_LOSSES {
             self.journal.cut_short(StepEnded::error(format!("the link to the workspace was cut {MOST_LOSSES} times")));
         }

@@ -1,11 +1,13 @@
 //! A thread in the hands of its holder: the agent's decisions carried out, and logged as they are.
 
+mod check;
 mod checkpoint;
 mod downloads;
 mod drive;
 mod error;
 mod finish;
 mod handle;
+mod inherit;
 mod journal;
 mod lease;
 mod link;
@@ -17,6 +19,7 @@ mod rebuild;
 mod think;
 
 pub use error::ConversationError;
+pub(crate) use handle::check_message;
 pub use handle::{Conversation, FirstFailure};
 pub(crate) use journal::{Journal, read_log};
 pub(crate) use lease::acquire;
