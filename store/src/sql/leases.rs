@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use troupe_protocol::{LeaseToken, ThreadId, WorkerId, encode};
+use troupe_protocol::{LeaseToken, WorkerId, encode};
 
 use super::database::{Result, Sql};
 use super::values::params;
 use crate::error::{read, thread_id};
-use crate::{Acquired, Backlog, Claim, Holder, Job, Lease, Queue, Renewal, Sequel, StoreError};
+use crate::{Acquired, Backlog, Claim, Holder, Job, Lease, Queue, Renewal, Sequel};
 
 pub(super) fn add_job(sql: &Sql<'_>, job: &Job, gate: Option<u32>) -> Result<()> {
     let thread = job.thread.as_str();

@@ -98,8 +98,7 @@ fn a_worker_uses_a_workspace_that_is_served() {
 fn a_limited_worker_opens_no_other_host() {
     let (mut reader, [limited]) = (reader_with_a_suite(), exactly("docs/security.md", "sh"));
     reader.types(&limited);
-    let refused = reader.project.troupe(&["submit", "tests", "--wait"]).mentions(&["--allowed-hosts"]);
-    assert_ne!(refused.code, Some(0));
+    reader.project.troupe(&["submit", "tests", "--wait"]).exits(1).mentions(&["allowed hosts"]);
 }
 
 #[test]

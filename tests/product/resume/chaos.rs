@@ -31,6 +31,7 @@ pub struct Tally {
     pub resumed_in_place: usize,
     pub restarted: usize,
     /// How many threads were taken over from an expired lease once, twice and so on.
+    #[allow(dead_code, reason = "the benchmark prints it")]
     pub takeovers: BTreeMap<usize, usize>,
 }
 
