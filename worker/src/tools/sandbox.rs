@@ -10,8 +10,19 @@ const WORKSPACE: &str = "/workspace";
 /// What programs need in order to start and to tell the time.
 const READ_ONLY: &[&str] =
     &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime"];
-/// The places among a JDK's settings that may hold a password: for JMX, and for a proxy.
-const PRIVATE_TO_JAVA: &[&str] = &["management", "net.properties"];
+/// The settings that a JDK needs, besides its `jvm-*.cfg`. They are named one by one because passwords and key stores
+/// are kept beside them.
+const JAVA_SETTINGS: &[&str] = &[
+    "logging.properties",
+    "security/blocked.certs",
+    "security/default.policy",
+    "security/java.policy",
+    "security/java.security",
+    "security/nss.cfg",
+    "security/policy/unlimited/default_US_export.policy",
+    "security/policy/unlimited/default_local.policy",
+    "security/public_suffix_list.dat",
+];
 
 /// `scratch` is a folder for what need not outlast the command.
 pub(super) fn bare(script: &str, workspace: &Path, scratch: &Path) -> Command {
@@ -47,14 +58,22 @@ fn would_show(folder: &Path) -> bool {
     folder.starts_with("/usr") && !USUAL_PATH.split(':').any(|programs| Path::new(programs).starts_with(folder))
 }
 
-/// Debian's JDKs lie under `/usr` and link to their settings in `/etc/java-*`, without which they do not work.
+/// Debian's JDKs lie under `/usr` and link to their settings in `/etc/java-*-openjdk`, without which they do not work.
 fn java_settings(etc: &Path) -> Vec<PathBuf> {
-    let entries = |folder: &Path| folder.read_dir().into_iter().flatten().flatten();
-    let jdks = entries(etc).filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"java-"));
-    jdks.flat_map(|jdk| entries(&jdk.path()))
-        .filter(|setting| !PRIVATE_TO_JAVA.iter().any(|private| setting.file_name() == *private))
-        .map(|setting| setting.path())
-        .collect()
+    let settings_of = |jdk: PathBuf| {
+        let mut settings = entries_named(&jdk, "jvm-", ".cfg");
+        settings.extend(JAVA_SETTINGS.iter().map(|setting| jdk.join(setting)));
+        settings
+    };
+    // bubblewrap would follow a link, and show whatever it leads to.
+    let is_plain_file = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real == *path && real.is_file());
+    entries_named(etc, "java-", "-openjdk").into_iter().flat_map(settings_of).filter(is_plain_file).collect()
+}
+
+fn entries_named(folder: &Path, start: &str, end: &str) -> Vec<PathBuf> {
+    let fits = |name: &str| name.starts_with(start) && name.ends_with(end);
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_name().to_str().is_some_and(fits)).map(|entry| entry.path()).collect()
 }
 
 /// The usual folders, then those of the worker's `PATH` that lie under `/usr`, such as Go's. The others are not in the
@@ -82,6 +101,8 @@ fn clean(program: impl AsRef<OsStr>, home: &Path, scratch: &Path) -> Command {
 
 #[cfg(test)]
 mod tests {
+    use std::os::unix::fs::symlink;
+
     use super::*;
 
     #[test]
@@ -98,17 +119,25 @@ mod tests {
     }
 
     #[test]
-    fn a_jdks_settings_are_shown_without_those_that_may_hold_a_password() {
-        let etc = tempfile::tempdir().unwrap();
-        for folder in ["java-17-openjdk/security", "java-17-openjdk/management", "ssl/private"] {
-            std::fs::create_dir_all(etc.path().join(folder)).unwrap();
+    fn of_a_jdks_settings_only_the_known_files_are_shown_and_no_link_is_followed() {
+        let folder = tempfile::tempdir().unwrap();
+        let etc = folder.path().canonicalize().unwrap();
+        let needed = ["java-17-openjdk/jvm-amd64.cfg", "java-17-openjdk/security/java.security"];
+        let private = [
+            "java-17-openjdk/management/jmxremote.password",
+            "java-17-openjdk/net.properties",
+            "java-17-openjdk/net.properties.dpkg-old",
+            "java-17-openjdk/security/client.p12",
+            "java-21-openjdk/logging.properties/notes",
+            "java-shop/logging.properties",
+            "elsewhere/java.security",
+        ];
+        for path in needed.iter().chain(&private).map(|file| etc.join(file)) {
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "").unwrap();
         }
-        for file in ["java-17-openjdk/logging.properties", "java-17-openjdk/net.properties", "java-notes"] {
-            std::fs::write(etc.path().join(file), "").unwrap();
-        }
-        let mut shown = java_settings(etc.path());
-        shown.sort();
-        let expected = ["java-17-openjdk/logging.properties", "java-17-openjdk/security"];
-        assert_eq!(shown, expected.map(|path| etc.path().join(path)));
+        symlink(etc.join("elsewhere/java.security"), etc.join("java-17-openjdk/logging.properties")).unwrap();
+        symlink(etc.join("elsewhere"), etc.join("java-21-openjdk/security")).unwrap();
+        assert_eq!(java_settings(&etc), needed.map(|file| etc.join(file)));
     }
 }
