@@ -71,8 +71,7 @@ impl Endpoint {
             headers.push(("authorization", format!("Basic {basic}")));
             credentials.extend(forms.into_iter().chain([basic]));
         }
-        let in_query = url.query_pairs().filter(|(name, _)| names_a_credential(name));
-        credentials.extend(in_query.map(|(_, value)| value.into_owned()));
+        credentials.extend(credentials_in_query(&url));
         credentials.retain(|credential| !credential.is_empty());
         credentials.sort_by_key(|credential| std::cmp::Reverse(credential.len()));
         let (is_custom, is_branded) = (options.url.is_some(), home.is_some());
@@ -126,9 +125,20 @@ fn call_url(base: &str, wire: Wire, model: &str) -> Result<Url, ModelSetupError>
     Ok(url)
 }
 
+/// Each as it is written, which is how a server quotes a URL, and decoded, with `+` as itself and as a space.
+fn credentials_in_query(url: &Url) -> Vec<String> {
+    let pairs = url.query().unwrap_or_default().split('&').filter_map(|pair| pair.split_once('='));
+    let values = pairs.filter(|(name, _)| names_a_credential(name)).map(|(_, value)| value);
+    values.flat_map(|value| [value.to_owned(), decode(value), decode(&value.replace('+', " "))]).collect()
+}
+
 fn names_a_credential(parameter: &str) -> bool {
-    let parameter = parameter.to_ascii_lowercase();
-    parameter.contains("key") || parameter.ends_with("token")
+    let parameter = decode(parameter).to_ascii_lowercase();
+    parameter.contains("key") || ["token", "secret", "password"].iter().any(|end| parameter.ends_with(end))
+}
+
+fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
 /// Takes the user and password out of `url`. Returns their Basic token, and the secret one as written and decoded.
@@ -136,7 +146,6 @@ fn take_login(url: &mut Url) -> Option<(String, [String; 2])> {
     if url.username().is_empty() && url.password().is_none() {
         return None;
     }
-    let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let basic = BASE64_STANDARD.encode(format!("{}:{}", decode(url.username()), decode(url.password().unwrap_or(""))));
     let secret = url.password().unwrap_or(url.username()).to_owned();
     url.set_password(None).and(url.set_username("")).ok()?;
@@ -184,6 +193,12 @@ mod tests {
         let url = "http://m.test?key=one&apiKey=two&access_token=three&api-version=four";
         let found = endpoint("openai-compatible/m", Some(url), &[]).unwrap();
         assert_eq!(found.conceal("one two three four"), "*** *** *** four");
+    }
+
+    #[test]
+    fn a_credential_in_the_query_is_concealed_as_written_and_decoded() {
+        let found = endpoint("openai-compatible/m", Some("http://m.test?client_secret=a+b%2Fc=&n=1"), &[]).unwrap();
+        assert_eq!(found.conceal("?client_secret=a+b%2Fc=&n=1, a+b/c=, a b/c="), "?client_secret=***&n=1, ***, ***");
     }
 
     #[test]
