@@ -4,23 +4,20 @@ use troupe_browser::Snapshot;
 use troupe_protocol::{Check, Step, ThreadState};
 
 use super::next::is_expectation;
-
-fn folded(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
-}
+use super::words::fold;
 
 /// Whether `check`, with its placeholders filled in, would not have held on `page`. Where a snapshot cannot tell,
 /// the answer is no.
 pub(crate) fn is_news(check: &Check, page: &Snapshot) -> bool {
-    let shown = |text: &str| folded(&page.text).contains(&folded(text));
-    let named = |text: &str| page.controls.iter().any(|control| folded(control).contains(&folded(text)));
+    let shown = |text: &str| fold(&page.text).contains(&fold(text));
+    let named = |text: &str| page.controls.iter().any(|control| fold(control).contains(&fold(text)));
     match check {
         Check::Visible { text } | Check::Role { name: text, .. } | Check::Text { text, .. } => {
             !shown(text) && !named(text)
         }
         Check::NotVisible { text } => shown(text),
         Check::UrlContains { text } => !page.url.contains(text),
-        Check::Title { text } => folded(&page.title) != folded(text),
+        Check::Title { text } => fold(&page.title) != fold(text),
         Check::Value { value, .. } => !page.values.contains(value),
         Check::Count { text, count, .. } => !text.is_empty() && (*count == 0) == (shown(text) || named(text)),
         _ => false,
@@ -30,7 +27,7 @@ pub(crate) fn is_news(check: &Check, page: &Snapshot) -> bool {
 /// As [`is_news`], but where snapshots cannot tell, the answer is yes and the judge decides.
 pub(crate) fn may_be_news(check: &Check, before: &Snapshot, now: &Snapshot) -> bool {
     let mentions = |page: &Snapshot, text: &str| {
-        page.controls.iter().chain([&page.text]).map(|all| folded(all).matches(&folded(text)).count()).sum::<usize>()
+        page.controls.iter().chain([&page.text]).map(|all| fold(all).matches(&fold(text)).count()).sum::<usize>()
     };
     match check {
         Check::Count { text, .. } if text.is_empty() => (&before.text, &before.controls) != (&now.text, &now.controls),

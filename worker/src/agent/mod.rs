@@ -13,6 +13,7 @@ pub(crate) mod outline;
 mod replay;
 mod skills;
 pub(crate) mod transcript;
+mod words;
 
 pub use condenser::Condenser;
 pub use config::Agent;

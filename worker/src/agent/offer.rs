@@ -9,6 +9,7 @@ use troupe_protocol::{BrowserAction, Step, ThreadState};
 use super::Agent;
 use super::calls::{FAIL, FINISH, MOST_CHECKS, READ_MORE};
 use super::next::is_expectation;
+use super::words::begins_a_word;
 use crate::model::ToolDefinition;
 use crate::steps::name_remembered;
 
@@ -101,11 +102,6 @@ impl Situation<'_> {
     }
 }
 
-/// For a word that ends many others: "pin" is in "shipping", and "move" in "remove".
-fn begins_a_word(text: &str, start: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|word| word.starts_with(start))
-}
-
 impl Agent {
     /// With no situation, all that it can ever call.
     pub(crate) fn definitions(&self, situation: Option<&Situation>) -> Vec<ToolDefinition> {
@@ -164,17 +160,4 @@ fn finish_with(kinds: impl Iterator<Item = (&'static str, &'static str)>) -> Too
     let description = format!("End the step, with checks that show its result. Kinds: {}.", meanings.join("; "));
     let checks = json!({"type": "array", "items": check, "minItems": 1, "maxItems": MOST_CHECKS});
     define(FINISH, &description, json!({"checks": checks}))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_cue_inside_another_word_calls_for_nothing() {
-        let steps = ["enter the pin", "type ${secret.card_pin}", "choose free shipping"];
-        assert_eq!(steps.map(|step| begins_a_word(step, "pin")), [true, true, false]);
-        let steps = ["move the task on", "the card is moved", "remove the kettle"];
-        assert_eq!(steps.map(|step| begins_a_word(step, "move")), [true, true, false]);
-    }
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::words::{fold, holds_words};
+
 /// A skill is paid for in every call that it applies to.
 const MAX_BYTES: usize = 64 * 1024;
 
@@ -85,23 +87,6 @@ impl Skill {
         let text = fold(text);
         self.is_always_on() || self.triggers.iter().any(|trigger| holds_words(&text, &fold(trigger)))
     }
-}
-
-fn fold(text: &str) -> String {
-    text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn holds_words(text: &str, words: &str) -> bool {
-    let is_boundary = |before: &str, after: &str| !(before.ends_with(joins_words) && after.starts_with(joins_words));
-    let is_whole_at = |at: usize| {
-        text[at..].strip_prefix(words).is_some_and(|rest| is_boundary(&text[..at], words) && is_boundary(words, rest))
-    };
-    !words.is_empty() && text.char_indices().any(|(at, _)| is_whole_at(at))
-}
-
-/// Thai, Japanese and Chinese put no space between words, so a word may begin at any of their letters.
-fn joins_words(character: char) -> bool {
-    character.is_alphanumeric() && !matches!(character, '\u{0e00}'..='\u{0e7f}' | '\u{3040}'..='\u{9fff}')
 }
 
 fn markdown_in(folder: &Path) -> Result<Vec<PathBuf>, SkillError> {
