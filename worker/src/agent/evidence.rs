@@ -4,7 +4,7 @@ use troupe_browser::Snapshot;
 use troupe_protocol::{Check, Step, ThreadState};
 
 use super::next::is_expectation;
-use super::words::fold;
+use super::words::{fold, holds_words};
 
 /// Whether `check`, with its placeholders filled in, would not have held on `page`. Where a snapshot cannot tell,
 /// the answer is no.
@@ -65,12 +65,27 @@ fn mood_of(step: &str) -> Mood {
     const DO: &str = "add attach buy change choose clear click complete create delete download drag edit empty enter \
                       fill log order pay place put register remove rename save search select send set sign submit \
                       test type update upload write";
-    let step = step.to_lowercase();
+    let step = fold(step);
     let first = step.split_whitespace().find(|word| !["i", "now", "then", "and", "please"].contains(word));
     let among = |words: &str| words.split_whitespace().any(|word| Some(word) == first);
     match () {
-        () if step.contains("check out") || among(DO) => Mood::Instruction,
+        () if holds_words(&step, "check out") || among(DO) => Mood::Instruction,
         () if among(EXPECT) => Mood::Expectation,
         () => Mood::Unknown,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn checking_out_is_an_instruction_and_checking_an_output_is_not() {
+        for step in ["Check out as a guest", "Go on to check  out."] {
+            assert_eq!(mood_of(step), Mood::Instruction, "{step}");
+        }
+        for step in ["Check output is sorted", "Check outstanding invoices are listed"] {
+            assert_eq!(mood_of(step), Mood::Expectation, "{step}");
+        }
     }
 }
