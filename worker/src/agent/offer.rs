@@ -87,7 +87,11 @@ impl Situation<'_> {
             READ_MORE => self.outline.len() > 1,
             "right_click" => says(&["right-click", "right click", "context menu"]),
             "type_keys" => says(&["code", "key by key", "${totp."]) || begins_a_word(&step, "pin"),
-            "drag" => says(&["drag", "order of", "reorder"]) || begins_a_word(&step, "move") || shows("draggable)"),
+            "drag" => {
+                says(&["drag", "order of", "reorder"])
+                    || begins_a_word(&step, "move")
+                    || ["draggable)", "draggable;"].into_iter().any(shows)
+            }
             "upload" => !self.state.files.is_empty(),
             "scroll_to" => says(&["scroll"]) || shows("may draw more as it is scrolled"),
             "answer_dialog" => shows("\nWaiting for an answer: "),
