@@ -165,13 +165,14 @@ fn add_each(
         above.retain(|group| group.level < level);
         let (name, tags) = without_tags(&title);
         case.tags.extend(tags);
-        let inherited = above.iter().flat_map(|group| &group.before).map(|line| size_of::<Line>() + line.text.len());
+        let inherited = above.iter().flat_map(|group| &group.before).map(Line::bytes);
         let tags = above.iter().flat_map(|group| &group.tags).map(|tag| size_of::<String>() + tag.len());
         reading.budget.spend(inherited.chain(tags).sum(), line)?;
         let own = Group { level, tags: case.tags.clone(), before: case.before.clone() };
         case.tags.splice(0..0, above.iter().flat_map(|group| group.tags.clone()));
         case.before.splice(0..0, above.iter().flat_map(|group| group.before.clone()));
         above.push(own);
+        let for_rows = (!tables.is_empty()).then(|| (case.tags.clone(), case.before.clone()));
         let is_test =
             if is_group { is_explicit && case.has_steps() } else { case.has_steps() || tables.is_empty() && level > 0 };
         if is_test {
@@ -184,8 +185,12 @@ fn add_each(
             let cause = format!("this list is not run: it stands above the tests, under {}", quoted(name));
             reading.warn(first.number, cause);
         }
+        let Some((tags, before)) = for_rows else { continue };
+        let mut defaults = defaults.clone();
+        defaults.spec.tags.extend(tags);
+        reading.budget.spend(defaults.bytes(), line)?;
         for (rows, layout) in &tables {
-            read_cases(&rows[0], &rows[1..], layout, defaults, reading, unused)?;
+            read_cases(&rows[0], &rows[1..], layout, &defaults, &before, reading, unused)?;
         }
     }
     Ok(())

@@ -174,3 +174,14 @@ fn a_test_may_have_a_name_that_could_be_a_label() {
     assert_eq!(outline(&suite), ["Search: a", "Results: b", "Actions - bulk: c"]);
     assert_begin(&warnings(&suite), &["2: \"Go to /\" is read as a description"]);
 }
+
+#[test]
+fn the_rows_of_a_table_get_what_the_headings_above_them_have() {
+    let table = "| Title | Preconditions | Steps | Tags |\n|-|-|-|-|\n| A | Go back | a | own |\n| B | | b | |";
+    let suite = clean("s.md", format!("# All @web\nPreconditions: Go to /\n## Cart @cart\n{table}"));
+    assert_eq!(outline(&suite), ["A: Go to / | Go back | a", "B: Go to / | b"]);
+    assert_eq!(
+        suite.tests.iter().map(|test| test.tags.join(" ")).collect::<Vec<_>>(),
+        ["@web @cart own", "@web @cart"]
+    );
+}
