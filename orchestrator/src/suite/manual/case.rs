@@ -58,6 +58,13 @@ impl Case {
                 .map(|step| StepSpec { teardown: true, ..step });
             test.spec.steps =
                 runnable(self.before, Kind::Preconditions, unused).into_iter().chain(steps).chain(after).collect();
+            if let [first, rest @ ..] = &test.spec.steps[..]
+                && first.expect
+                && rest.iter().any(|step| !step.expect && !step.teardown)
+            {
+                let cause = "this expected result is checked before any step runs: write it behind its steps";
+                reading.warn(first.line.unwrap_or(self.line), cause);
+            }
         } else if !steps.is_empty() {
             reading.warn(self.line, format!("{} has expected results, but no step leads to them", quoted(&self.name)));
         }

@@ -181,9 +181,8 @@ fn add_each(
             let mut test = Case { name, line, ..case }.into_test(defaults.clone(), reading, unused)?;
             test.has_local_id = true;
             reading.add(test)?;
-        } else if let Some(first) = case.parts.iter().flat_map(|part| part.steps.iter().chain(&part.expected)).next() {
-            let cause = format!("this list is not run: it stands above the tests, under {}", quoted(name));
-            reading.warn(first.number, cause);
+        } else {
+            warn_of_what_no_test_gets(&case, name, reading);
         }
         let Some((tags, before)) = for_rows else { continue };
         let mut defaults = defaults.clone();
@@ -194,6 +193,21 @@ fn add_each(
         }
     }
     Ok(())
+}
+
+/// `case` is what stands under a heading that is no test, of which only tags and preconditions are handed down.
+fn warn_of_what_no_test_gets(case: &Case, heading: &str, reading: &mut Reading) {
+    let place = if heading.is_empty() { String::new() } else { format!(", under {}", quoted(heading)) };
+    let listed = case.parts.iter().flat_map(|part| part.steps.iter().chain(&part.expected)).next();
+    for (first, cause) in [
+        (listed, "this list is not run: it stands"),
+        (case.parts.iter().find_map(|part| part.data.first()), "this test data is not used: it stands"),
+        (case.after.first(), "these postconditions are not run: they stand"),
+    ] {
+        if let Some(first) = first {
+            reading.warn(first.number, format!("{cause} above the tests{place}"));
+        }
+    }
 }
 
 /// `Pay by card @smoke @cart`.

@@ -30,7 +30,7 @@ pub(super) fn read(source: &str, reading: &mut Reading) -> Result<(FrontMatter, 
     let lower = |entry: Entry| Entry { key: entry.key.to_lowercase().into(), ..entry };
     let entries: Vec<Entry> = entries.into_iter().map(lower).filter(|entry| !entry.node.is_null()).collect();
     let under = |key: &str| entries.iter().find(|entry| &*entry.key == key);
-    for entry in ["steps", "expected", "tests"].into_iter().filter_map(under) {
+    for entry in ["steps", "expected", "tests", "setup", "teardown"].into_iter().filter_map(under) {
         reading.warn(entry.line, format!("{} is not read from front matter: write them below it", quoted(&entry.key)));
     }
     let mut defaults = schema::read_settings(&entries, reading);

@@ -106,6 +106,17 @@ fn a_direct_action_behind_then_is_an_action_in_every_format() {
     }
 }
 
+#[test]
+fn a_result_that_is_written_in_front_of_all_steps_is_mentioned() {
+    for (name, source) in
+        [("s.md", "## T\n**Expected:** x\n\n**Steps**\n1. a"), ("s.csv", "Title,Steps,Expected\nT,,x\n,a,")]
+    {
+        let suite = clean(name, source);
+        assert_eq!(outline(&suite), ["T: ?x | a"], "{name}");
+        assert_begin(&warnings(&suite), &["2: this expected result is checked before any step"]);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 128, ..Default::default() })]
 

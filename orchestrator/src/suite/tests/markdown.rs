@@ -185,3 +185,12 @@ fn the_rows_of_a_table_get_what_the_headings_above_them_have() {
         ["@web @cart own", "@web @cart"]
     );
 }
+
+#[test]
+fn what_is_written_for_all_tests_and_reaches_none_is_mentioned() {
+    let source = "---\nsetup: [Reload]\n---\n# All\nTest data: ada\n\nPostconditions: Go back\n## A\n1. a\n";
+    let suite = clean("s.md", source);
+    assert_eq!(outline(&suite), ["A: a"]);
+    let causes = ["2: \"setup\" is not read", "5: this test data is not used", "7: these postconditions are not run"];
+    assert_begin(&warnings(&suite), &causes);
+}
