@@ -9,6 +9,8 @@ use super::problem::{Problem, quoted};
 use super::recordings::{SETUP_KEY, TEARDOWN_KEY};
 
 const MAX_SLUG_CHARS: usize = 60;
+/// Of a path, from its end.
+const MAX_NAMES_IN_ID: usize = 8;
 const MAX_FALLBACK_NAME_CHARS: usize = 100;
 
 /// Fills in the ids and names that are empty, and reports written ids that clash.
@@ -50,22 +52,36 @@ pub(super) fn assign(suites: &mut [Suite]) -> Vec<Problem> {
     problems
 }
 
-/// Two exports may each number their cases from 1. An id that is in several files gets its file's name in front.
+/// Two exports may each number their cases from 1. An id that is in several files gets its file's name in front, and
+/// then its folders' names for as long as it still is.
 fn tell_files_apart(suites: &mut [Suite]) {
-    let mut files: HashMap<TestId, HashSet<usize>> = HashMap::new();
-    for (nth, suite) in suites.iter().enumerate() {
-        for test in suite.tests.iter().filter(|test| !test.id.as_str().is_empty()) {
-            files.entry(test.id.clone()).or_default().insert(nth);
+    for from_end in 0..MAX_NAMES_IN_ID {
+        let shared = ids_in_several_files(suites);
+        if shared.is_empty() {
+            return;
         }
-    }
-    for suite in suites {
-        let name = slug(&suite.path.file_name().unwrap_or_default().to_string_lossy());
-        for test in suite.tests.iter_mut().filter(|test| test.has_local_id) {
-            if files.get(&test.id).is_some_and(|files| files.len() > 1) {
+        for suite in suites.iter_mut() {
+            let name = slug(&suite.path.iter().nth_back(from_end).unwrap_or_default().to_string_lossy());
+            if name.is_empty() {
+                continue;
+            }
+            for test in suite.tests.iter_mut().filter(|test| test.has_local_id && shared.contains(&test.id)) {
                 test.spec.id = TestId::new(format!("{name}-{}", test.id));
             }
         }
     }
+}
+
+fn ids_in_several_files(suites: &[Suite]) -> HashSet<TestId> {
+    let (mut first_files, mut shared) = (HashMap::new(), HashSet::new());
+    for (nth, suite) in suites.iter().enumerate() {
+        for test in suite.tests.iter().filter(|test| !test.id.as_str().is_empty()) {
+            if *first_files.entry(&test.id).or_insert(nth) != nth {
+                shared.insert(test.id.clone());
+            }
+        }
+    }
+    shared
 }
 
 /// Each written id with the place of its first use.

@@ -103,3 +103,10 @@ fn two_exports_may_number_their_cases_alike() {
     let (suites, problems) = load_all(&[("a.csv", b"ID,Steps\n1,a\n2,b"), ("b.csv", b"ID,Steps\n1,c")]);
     assert_eq!((ids(&suites[0]), ids(&suites[1]), problems), (vec!["a-csv-1", "2"], vec!["b-csv-1"], vec![]));
 }
+
+#[test]
+fn exports_of_one_name_are_told_apart_by_their_folders() {
+    let (suites, problems) = load_all(&["a/s.csv", "b/s.csv", "t.csv"].map(|name| (name, &b"ID,Steps\n1,a"[..])));
+    assert_eq!(problems, [""; 0]);
+    assert_eq!(suites.iter().flat_map(ids).collect::<Vec<_>>(), ["a-s-csv-1", "b-s-csv-1", "t-csv-1"]);
+}
