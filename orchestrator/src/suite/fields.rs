@@ -7,7 +7,7 @@ use super::limits::{Budget, MAX_COMPLAINTS};
 use super::model::Suite;
 use super::problem::{Fault, quoted};
 use super::reading::Reading;
-use super::suggest::nearest;
+use super::suggest::{advice, nearest};
 use super::tree::{Entry, Value};
 
 /// The known keys of one map.
@@ -75,10 +75,7 @@ impl<'a> Reader<'a> {
         let (fields, unknown): (Vec<_>, Vec<_>) =
             self.distinct(entries).into_iter().partition(|entry| known.contains(&&*entry.key));
         for entry in unknown {
-            let advice = match nearest(&entry.key, known) {
-                Some(key) => format!("did you mean \"{key}\"?"),
-                None => format!("the keys are {}", known.join(", ")),
-            };
+            let advice = advice(&entry.key, known, &format!("the keys are {}", known.join(", ")));
             self.fault(entry.line, format!("unknown key {} in {owner}: {advice}", quoted(&entry.key)));
         }
         Fields(fields)

@@ -11,7 +11,7 @@ use super::limits::{Budget, MAX_DEPTH, too_deep};
 use super::model::step_bytes;
 use super::problem::{Fault, quoted};
 use super::steps::Written;
-use super::suggest::nearest;
+use super::suggest::advice;
 use super::tree::{Entry, Value};
 
 #[derive(Default)]
@@ -89,8 +89,7 @@ impl<'a> Expansion<'a, '_> {
         // A use is paid for even where it adds no step, and it may add a fault.
         self.reader.budget.spend(256 + name.len(), line)?;
         let Some(written) = self.groups.0.get(name) else {
-            let advice = nearest(name, self.groups.0.keys().take(1_000))
-                .map_or("define it under \"groups\"".to_owned(), |known| format!("did you mean \"{known}\"?"));
+            let advice = advice(name, self.groups.0.keys().take(1_000), "define it under \"groups\"");
             return self.reader.counted_fault(line, format!("there is no group {}: {advice}", quoted(name)));
         };
         if let Some(start) = self.open.iter().position(|open| *open == name) {

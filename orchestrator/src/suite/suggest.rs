@@ -18,6 +18,14 @@ where
         .map(|(_, candidate)| candidate)
 }
 
+/// Asks whether the [`nearest`] candidate was meant, or says `otherwise` if none is close.
+pub(super) fn advice<'a, S>(word: &str, candidates: impl IntoIterator<Item = &'a S>, otherwise: &str) -> String
+where
+    S: AsRef<str> + ?Sized + 'a,
+{
+    nearest(word, candidates).map_or_else(|| otherwise.to_owned(), |meant| format!("did you mean \"{meant}\"?"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::suite::suggest::nearest;
+use crate::suite::suggest::advice;
 
 type Languages = BTreeMap<String, BTreeMap<Keyword, Vec<String>>>;
 
@@ -48,8 +48,7 @@ impl Keyword {
 impl Dialect {
     pub fn of(language: &str) -> Result<Self, String> {
         let Some((_, keywords)) = LANGUAGES.iter().find(|(code, _)| code.eq_ignore_ascii_case(language)) else {
-            return Err(nearest(language, LANGUAGES.keys())
-                .map_or("use a code such as fr or zh-CN".to_owned(), |code| format!("did you mean \"{code}\"?")));
+            return Err(advice(language, LANGUAGES.keys(), "use a code such as fr or zh-CN"));
         };
         let mut words: Vec<_> =
             keywords.iter().flat_map(|(keyword, words)| words.iter().map(|word| (word.as_str(), *keyword))).collect();
