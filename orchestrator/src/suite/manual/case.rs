@@ -8,7 +8,7 @@ use super::items::{Item, items, read_as_gherkin};
 use super::line::Line;
 use super::unused::{Kind, Unused};
 use crate::suite::direct::is_direct;
-use crate::suite::model::Test;
+use crate::suite::model::{Test, step_bytes};
 use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
 
@@ -40,8 +40,10 @@ impl Case {
         self.parts.iter().any(|part| !part.steps.is_empty())
     }
 
-    /// `test` has what the file sets for all its cases.
+    /// `test` has what the file sets for all its cases. Any steps that it has run before the case's own.
     pub fn into_test(self, mut test: Test, reading: &mut Reading, unused: &mut Unused) -> Result<Test, Fault> {
+        let inherited = std::mem::take(&mut test.spec.steps);
+        reading.budget.spend(inherited.iter().map(step_bytes).sum(), self.line)?;
         let mut parts: Vec<_> = self.parts.into_iter().map(Part::split).collect();
         let written = parts.iter_mut().flat_map(|part| &mut part.steps).filter(|item| !item.text.is_empty());
         let mut written: Vec<&mut Item> = written.filter(|item| !item.expect).collect();
@@ -57,7 +59,7 @@ impl Case {
                 .into_iter()
                 .map(|step| StepSpec { teardown: true, ..step });
             test.spec.steps =
-                runnable(self.before, Kind::Preconditions, unused).into_iter().chain(steps).chain(after).collect();
+                inherited.into_iter().chain(preconditions(self.before, unused)).chain(steps).chain(after).collect();
             if let [first, rest @ ..] = &test.spec.steps[..]
                 && first.expect
                 && rest.iter().any(|step| !step.expect && !step.teardown)
@@ -77,6 +79,11 @@ impl Case {
 
 fn step(item: Item) -> StepSpec {
     StepSpec { text: item.text, line: Some(item.line), expect: item.expect, ..StepSpec::default() }
+}
+
+/// Their steps, or none unless all are direct.
+pub(in crate::suite) fn preconditions(lines: Vec<Line>, unused: &mut Unused) -> Vec<StepSpec> {
+    runnable(lines, Kind::Preconditions, unused)
 }
 
 /// "The licence is valid" states a fact, which no step can bring about.

@@ -26,11 +26,6 @@ impl Line {
         Self { text: text.trim_start().to_owned(), number, depth, marker }
     }
 
-    /// About how much memory it takes.
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.text.len()
-    }
-
     pub fn is_numbered(&self) -> bool {
         matches!(self.marker, Marker::Number(_))
     }

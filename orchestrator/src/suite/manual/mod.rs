@@ -6,7 +6,7 @@ mod labels;
 mod line;
 mod unused;
 
-pub(super) use case::{Case, Part};
+pub(super) use case::{Case, Part, preconditions};
 pub(super) use labels::{Label, folded, label_in};
 pub(super) use line::{Line, Marker, is_in_quotes};
 pub(super) use unused::Unused;

@@ -5,7 +5,7 @@ use super::case::{Sorted, sort};
 use super::front_matter::{self, FrontMatter};
 use crate::suite::discover::is_project_document;
 use crate::suite::limits::{MAX_MARKDOWN_BYTES, check_lines, too_large};
-use crate::suite::manual::{Case, Label, Line, Marker, Unused, folded, label_in};
+use crate::suite::manual::{Case, Label, Line, Marker, Unused, folded, label_in, preconditions};
 use crate::suite::model::Test;
 use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
@@ -165,7 +165,7 @@ fn add_each(
         above.retain(|group| group.level < level);
         let (name, tags) = without_tags(&title);
         case.tags.extend(tags);
-        let inherited = above.iter().flat_map(|group| &group.before).map(Line::bytes);
+        let inherited = above.iter().flat_map(|group| &group.before).map(|line| size_of::<Line>() + line.text.len());
         let tags = above.iter().flat_map(|group| &group.tags).map(|tag| size_of::<String>() + tag.len());
         reading.budget.spend(inherited.chain(tags).sum(), line)?;
         let own = Group { level, tags: case.tags.clone(), before: case.before.clone() };
@@ -187,9 +187,10 @@ fn add_each(
         let Some((tags, before)) = for_rows else { continue };
         let mut defaults = defaults.clone();
         defaults.spec.tags.extend(tags);
+        defaults.spec.steps = preconditions(before, unused);
         reading.budget.spend(defaults.bytes(), line)?;
         for (rows, layout) in &tables {
-            read_cases(&rows[0], &rows[1..], layout, &defaults, &before, reading, unused)?;
+            read_cases(&rows[0], &rows[1..], layout, &defaults, reading, unused)?;
         }
     }
     Ok(())

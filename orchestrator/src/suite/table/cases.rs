@@ -34,19 +34,18 @@ pub(super) fn read_sheet(rows: &[Row], columns: &Columns, reading: &mut Reading)
             reading.warn(header.line, format!("the column {} is not read: {advice}", quoted(other.text.trim())));
         }
     }
-    let (earlier, mut unused) = (reading.suite.tests.len(), Unused::default());
-    read_cases(header, body, &layout, &reading.suite.blank_test(1), &[], reading, &mut unused)?;
+    let (before, mut unused) = (reading.suite.tests.len(), Unused::default());
+    read_cases(header, body, &layout, &reading.suite.blank_test(1), reading, &mut unused)?;
     unused.report(reading);
-    Ok((reading.suite.tests.len() == earlier).then(|| "no case stands under its header".to_owned()))
+    Ok((reading.suite.tests.len() == before).then(|| "no case stands under its header".to_owned()))
 }
 
-/// Each test begins as a copy of `defaults`, and has the preconditions `before` in front of its own.
+/// Each test begins as a copy of `defaults`.
 pub(in crate::suite) fn read_cases(
     header: &Row,
     body: &[Row],
     layout: &Layout,
     defaults: &Test,
-    before: &[Line],
     reading: &mut Reading,
     unused: &mut Unused,
 ) -> Result<(), Fault> {
@@ -54,9 +53,7 @@ pub(in crate::suite) fn read_cases(
     let is_one_case = !layout.has(Role::Title) && !layout.has(Role::Id);
     let mut has_warned = false;
     let mut close = |open: Option<(Case, String)>, reading: &mut Reading| {
-        let Some((mut case, suite)) = open else { return Ok(()) };
-        reading.budget.spend(before.iter().map(Line::bytes).sum(), case.line)?;
-        case.before.splice(0..0, before.iter().cloned());
+        let Some((case, suite)) = open else { return Ok(()) };
         let mut test = case.into_test(defaults.clone(), reading, unused)?;
         test.has_local_id = true;
         if !suite.is_empty() {

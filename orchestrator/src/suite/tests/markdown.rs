@@ -184,6 +184,10 @@ fn the_rows_of_a_table_get_what_the_headings_above_them_have() {
         suite.tests.iter().map(|test| test.tags.join(" ")).collect::<Vec<_>>(),
         ["@web @cart own", "@web @cart"]
     );
+
+    let suite = clean("s.md", format!("# All\nPreconditions: A user exists\n\n{table}"));
+    assert_eq!(outline(&suite), ["A: Go back | a", "B: b"]);
+    assert_begin(&warnings(&suite), &["2: preconditions that are not all direct steps"]);
 }
 
 #[test]
