@@ -5,7 +5,7 @@ use super::case::{Sorted, sort};
 use super::front_matter::{self, FrontMatter};
 use crate::suite::discover::is_project_document;
 use crate::suite::limits::{MAX_MARKDOWN_BYTES, check_lines, too_large};
-use crate::suite::manual::{Case, Label, Line, Marker, Unused, folded, label_in};
+use crate::suite::manual::{Case, Label, Line, Marker, Unused, folded, label_in, preconditions};
 use crate::suite::model::Test;
 use crate::suite::problem::{Fault, quoted};
 use crate::suite::reading::Reading;
@@ -172,6 +172,7 @@ fn add_each(
         case.tags.splice(0..0, above.iter().flat_map(|group| group.tags.clone()));
         case.before.splice(0..0, above.iter().flat_map(|group| group.before.clone()));
         above.push(own);
+        let for_rows = (!tables.is_empty()).then(|| (case.tags.clone(), case.before.clone()));
         let is_test =
             if is_group { is_explicit && case.has_steps() } else { case.has_steps() || tables.is_empty() && level > 0 };
         if is_test {
@@ -180,15 +181,34 @@ fn add_each(
             let mut test = Case { name, line, ..case }.into_test(defaults.clone(), reading, unused)?;
             test.has_local_id = true;
             reading.add(test)?;
-        } else if let Some(first) = case.parts.iter().flat_map(|part| part.steps.iter().chain(&part.expected)).next() {
-            let cause = format!("this list is not run: it stands above the tests, under {}", quoted(name));
-            reading.warn(first.number, cause);
+        } else {
+            warn_of_what_no_test_gets(&case, name, reading);
         }
+        let Some((tags, before)) = for_rows else { continue };
+        let mut defaults = defaults.clone();
+        defaults.spec.tags.extend(tags);
+        defaults.spec.steps = preconditions(before, unused);
+        reading.budget.spend(defaults.bytes(), line)?;
         for (rows, layout) in &tables {
-            read_cases(&rows[0], &rows[1..], layout, defaults, reading, unused)?;
+            read_cases(&rows[0], &rows[1..], layout, &defaults, reading, unused)?;
         }
     }
     Ok(())
+}
+
+/// `case` is what stands under a heading that is no test, of which only tags and preconditions are handed down.
+fn warn_of_what_no_test_gets(case: &Case, heading: &str, reading: &mut Reading) {
+    let place = if heading.is_empty() { String::new() } else { format!(", under {}", quoted(heading)) };
+    let listed = case.parts.iter().flat_map(|part| part.steps.iter().chain(&part.expected)).next();
+    for (first, cause) in [
+        (listed, "this list is not run: it stands"),
+        (case.parts.iter().find_map(|part| part.data.first()), "this test data is not used: it stands"),
+        (case.after.first(), "these postconditions are not run: they stand"),
+    ] {
+        if let Some(first) = first {
+            reading.warn(first.number, format!("{cause} above the tests{place}"));
+        }
+    }
 }
 
 /// `Pay by card @smoke @cart`.
