@@ -72,7 +72,7 @@ async function holdsStill(face) {
 /** @param {Element} face @returns {Point | Element | null} a free point, or what covers it */
 function freePoint(face) {
   let cover = null;
-  for (const rect of [face, ...face.children].flatMap((part) => [...part.getClientRects()])) {
+  for (const rect of [face, ...childElementsOf(face)].flatMap((part) => [...part.getClientRects()])) {
     const box = overlap(viewportBox(), rect);
     if (!box) continue;
     for (const [across, down] of [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.02, 0.5]]) {

@@ -78,7 +78,7 @@ function checkState(sought, state) {
   const sight = new Sight();
   const element = findOne(sought, sight);
   if (!(element instanceof Element)) return element;
-  const ticked = element.matches(':indeterminate:not([type=radio]), [aria-checked=mixed]') ? 'partly checked' : isChecked(element) ? 'checked' : 'unchecked';
+  const ticked = fitsCss(element, ':indeterminate:not([type=radio]), [aria-checked=mixed]') ? 'partly checked' : isChecked(element) ? 'checked' : 'unchecked';
   const focus = document.hasFocus() && encloses(element, focusedElement()) ? 'focused' : 'not focused';
   const is = state === 'focused' ? focus : state.endsWith('checked') ? ticked : isDisabled(element) ? 'disabled' : 'enabled';
   return is === state ? null : { problem: `it is ${is}`, listed: [portray(element, sight)] };

@@ -95,7 +95,7 @@ function chooseInAimed(wanted) {
   const labels = (/** @type {HTMLOptionElement[]} */ some) => some.map((option) => option.label);
   if (best === DIFFERENT) return { problem: 'no such option; nearest', listed: nearestTexts(labels(options), wanted) };
   if (matches.length > 1) return { problem: `${matches.length} equal options`, listed: labels(matches).slice(0, 8) };
-  if (matches[0].matches(':disabled')) return { problem: 'the option is disabled', listed: labels(matches) };
+  if (fitsCss(matches[0], ':disabled')) return { problem: 'the option is disabled', listed: labels(matches) };
   select.focus();
   matches[0].selected = true;
   announceChange(select);

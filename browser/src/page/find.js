@@ -57,8 +57,8 @@ function findOne(sought, sight) {
 function findRadio(group, value, sight) {
   const says = (/** @type {(string | null | undefined)[]} */ texts, /** @type {string} */ wanted) => texts.some((text) => fitOf(text ?? '', wanted) < PART);
   const matches = allElements().filter((radio) => {
-    if (!radio.matches('input[type=radio], [role=radio]') || !faceOf(radio, sight)) return false;
-    const holder = closestWhere(radio, (up) => up.matches('fieldset, [role=radiogroup], [role=group]'));
+    if (!fitsCss(radio, 'input[type=radio], [role=radio]') || !faceOf(radio, sight)) return false;
+    const holder = closestWhere(radio, (up) => fitsCss(up, 'fieldset, [role=radiogroup], [role=group]'));
     const groupNames = [radio.getAttribute('name'), holder?.querySelector('legend')?.textContent, ...(holder ? namesOf(holder, sight) : [])];
     return says(groupNames, group) && says([radio.getAttribute('value'), ...namesOf(radio, sight), ...besideNamesOf(radio, sight)], value);
   });

@@ -7,7 +7,7 @@ const LONGEST_LABEL = 80;
 /** @param {Node} node @returns {boolean} */
 function holdsField(node) {
   const fields = 'input:not([type=hidden]), select, textarea, [contenteditable], [role=combobox], [role=textbox], [role=slider]';
-  return node instanceof Element && (node.matches(fields) || node.querySelector(fields) !== null);
+  return node instanceof Element && (fitsCss(node, fields) || node.querySelector(fields) !== null);
 }
 
 /**
@@ -30,11 +30,11 @@ function textToward(field, side, levels, sight) {
 
 /** @param {Element} field @param {Sight} sight @returns {string[]} the text that a person takes for its label, if it has none */
 function besideNamesOf(field, sight) {
-  if (labelsOf(field).length || field.matches('[aria-label], [aria-labelledby]')) return [];
+  if (labelsOf(field).length || fitsCss(field, '[aria-label], [aria-labelledby]')) return [];
   /** @type {('previousSibling' | 'nextSibling')[]} */
   const [usual, other] = isCheckable(field) ? ['nextSibling', 'previousSibling'] : ['previousSibling', 'nextSibling'];
   // Among several fields, text on the unusual side is the next one's label.
-  const alone = [...(field.parentNode?.children ?? [])].filter(holdsField).length <= 1;
+  const alone = childElementsOf(field.parentNode).filter(holdsField).length <= 1;
   const within = (/** @type {number} */ levels) => textToward(field, usual, levels, sight) || (alone ? textToward(field, other, levels, sight) : '');
   return [within(1) || (isCheckable(field) ? within(2) : textToward(field, usual, 4, sight))].filter(Boolean);
 }
@@ -42,7 +42,7 @@ function besideNamesOf(field, sight) {
 /** @param {Element} icon @returns {string[]} "trash" for `class="fa fa-trash"`, `href="#icon-trash"` or `src="/trash.svg"` */
 function iconWordsOf(icon) {
   const noise = /^((fa[a-z]?|mdi|bi|ui|glyphicon|icons?|ico|lucide|feather|svg|btn|button|js)([-_]+|$))+|[-_]+(icon|btn|button)$/gi;
-  const sourceOf = (/** @type {Element} */ part) => (part.matches('img, use') ? (part.getAttribute('src') ?? part.getAttribute('href') ?? part.getAttribute('xlink:href')) : null);
+  const sourceOf = (/** @type {Element} */ part) => (fitsCss(part, 'img, use') ? (part.getAttribute('src') ?? part.getAttribute('href') ?? part.getAttribute('xlink:href')) : null);
   const stem = (/** @type {string | null} */ source) => (source?.startsWith('data:') ? '' : (source?.match(/([^/#.]+)(\.\w+)?(\?.*)?$/)?.[1] ?? ''));
   const words = [...icon.querySelectorAll('*'), icon].flatMap((part) => [part.getAttribute('data-icon') ?? '', stem(sourceOf(part)), ...part.classList]);
   const tells = (/** @type {string} */ word) => word.replace(noise, '');

@@ -15,11 +15,11 @@ function maskableTexts(clear) {
   const places = new Map(maskable.map((element, place) => [element, place]));
   return maskable.map((element) => {
     const parent = places.get(/** @type {Element} */ (parentOf(element))) ?? -1;
-    if (element.matches('iframe, frame, embed, object')) return { text: harmless.has(element) ? '' : null, parent };
-    if (element.matches('input[type=password]')) return { text: '', parent };
-    if (element.matches('input, textarea')) return { text: `${valuesOf(element)[0]}\n${element.getAttribute('placeholder')}`, parent };
+    if (fitsCss(element, 'iframe, frame, embed, object')) return { text: harmless.has(element) ? '' : null, parent };
+    if (fitsCss(element, 'input[type=password]')) return { text: '', parent };
+    if (fitsCss(element, 'input, textarea')) return { text: `${valuesOf(element)[0]}\n${element.getAttribute('placeholder')}`, parent };
     if (element instanceof HTMLSelectElement) return { text: [...element.options].map((option) => option.label).join('\n'), parent };
-    if (element.closest('select')) return { text: '', parent };
+    if (fitsCss(element, 'select *')) return { text: '', parent };
     // A block's own line, since a value may be split over inline elements.
     const line = (/** @type {Node} */ node) => {
       if (!(node instanceof Element)) return node instanceof Text ? node.data : '';

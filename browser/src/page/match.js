@@ -9,10 +9,10 @@ const [NO_CONTROL, PARTIAL] = [100, 1000];
 
 /** @type {Record<Want, (element: Element) => boolean>} */
 const WANTED = {
-  any: (element) => isControl(element) || element.matches('[aria-label], [aria-labelledby], [title], img[alt]'),
+  any: (element) => isControl(element) || fitsCss(element, '[aria-label], [aria-labelledby], [title], img[alt]'),
   control: isControl,
   typeable: (element) => isTypeable(element) || roleOf(element) === 'slider',
-  choice: (element) => ['combobox', 'listbox', 'textbox', 'searchbox'].includes(roleOf(element)) || element.matches('select, [aria-haspopup]'),
+  choice: (element) => ['combobox', 'listbox', 'textbox', 'searchbox'].includes(roleOf(element)) || fitsCss(element, 'select, [aria-haspopup]'),
   checkable: isCheckable,
   field: (element) => isField(element) || isFileField(element),
   file: isFileField,
@@ -56,12 +56,12 @@ function showingText(scope, text, sight) {
 function selected(scope, { text, by }, want) {
   if (by === 'css') {
     try {
-      scope.matches(text);
+      fitsCss(scope, text);
     } catch {
       throw 'that is no valid CSS selector';
     }
   }
-  const fits = (/** @type {Element} */ element) => (by === 'css' ? element.matches(text) : TEST_IDS.some((id) => element.getAttribute(id) === text));
+  const fits = (/** @type {Element} */ element) => (by === 'css' ? fitsCss(element, text) : TEST_IDS.some((id) => element.getAttribute(id) === text));
   return allElements().filter((element) => fits(element) && encloses(scope, element)).flatMap((element) => {
     // Components often put the id on what wraps their field.
     const inner = want === 'any' || WANTED[want](element) ? [element] : allElements(element).filter(WANTED[want]);
@@ -120,7 +120,7 @@ function bestMatches(scope, target, want, sight, admits = () => true) {
     }
   }
   // What lies behind a modal dialog cannot be meant, if the dialog has a match as good.
-  const modal = all.findLast((element) => element.matches('dialog:modal, [aria-modal=true]') && sight.shows(element));
+  const modal = all.findLast((element) => fitsCss(element, 'dialog:modal, [aria-modal=true]') && sight.shows(element));
   for (const [element, rank] of ranks) if (modal && !encloses(modal, element)) ranks.set(element, rank + 5);
   const rank = Math.min(...ranks.values());
   const matches = all.filter((element) => ranks.get(element) === rank);

@@ -7,11 +7,11 @@ let referenced = [];
 function stateOf(element) {
   const notes = [];
   if (isCheckable(element)) notes.push(valuesOf(element)[0]);
-  else if (element.matches('input[type=password]')) notes.push(valuesOf(element)[0] ? 'password, filled' : 'password, empty');
+  else if (fitsCss(element, 'input[type=password]')) notes.push(valuesOf(element)[0] ? 'password, filled' : 'password, empty');
   else if (WANTED.field(element)) notes.push(`value "${foldSpace(valuesOf(element)[0])}"`);
   if (element instanceof HTMLSelectElement) notes.push(`options: ${[...element.options].slice(0, 40).map((o) => o.label).join(', ')}`);
   if (isDisabled(element)) notes.push('disabled');
-  if (element.matches('[draggable=true]') || ['grab', 'move'].includes(getComputedStyle(element).cursor)) notes.push('draggable');
+  if (fitsCss(element, '[draggable=true]') || ['grab', 'move'].includes(getComputedStyle(element).cursor)) notes.push('draggable');
   for (const state of ['expanded', 'selected', 'pressed']) if (element.getAttribute(`aria-${state}`) === 'true') notes.push(state);
   return notes.length ? ` (${notes.join('; ')})` : '';
 }
@@ -76,6 +76,6 @@ function describeReference(reference, want, step) {
   });
   const place = like({ ...named, row, nth: 1 }).findIndex(isIt) + 1;
   const nth = row === undefined && matches.length > 1 ? place : undefined;
-  const floats = (/** @type {Element} */ up) => roleOf(up).endsWith('dialog') || (getComputedStyle(up).position === 'fixed' && !up.matches('nav, header'));
+  const floats = (/** @type {Element} */ up) => roleOf(up).endsWith('dialog') || (getComputedStyle(up).position === 'fixed' && !fitsCss(up, 'nav, header'));
   return { target: { ...named, row, nth }, overlay: closestWhere(element, floats) !== null, place };
 }

@@ -28,7 +28,7 @@ function roleOf(element) {
 
 /** @param {Element} element @returns {boolean} */
 function isControl(element) {
-  return CONTROL_ROLES.has(roleOf(element)) || element.matches('input:not([type=hidden]), button, a[href]');
+  return CONTROL_ROLES.has(roleOf(element)) || fitsCss(element, 'input:not([type=hidden]), button, a[href]');
 }
 
 /** @param {Element} element @returns {boolean} */
@@ -44,7 +44,7 @@ function isFileField(element) {
 
 /** @param {Element} element @returns {boolean} whether it looks clickable, though it is no control */
 function invitesClicks(element) {
-  if (element.matches('[onclick], [draggable=true]')) return true;
+  if (fitsCss(element, '[onclick], [draggable=true]')) return true;
   const [parent, { cursor }] = [parentOf(element), getComputedStyle(element)];
   const pointer = ['pointer', 'grab', 'move'].includes(cursor) && parent !== null && getComputedStyle(parent).cursor !== cursor;
   return pointer && !(element instanceof HTMLLabelElement) && !element.querySelector('a, button, input, select, textarea');
@@ -52,7 +52,7 @@ function invitesClicks(element) {
 
 /** @param {Element} element @returns {boolean} */
 function isCheckable(element) {
-  return CHECKABLE_ROLES.includes(roleOf(element)) || element.matches('input[type=checkbox], input[type=radio]');
+  return CHECKABLE_ROLES.includes(roleOf(element)) || fitsCss(element, 'input[type=checkbox], input[type=radio]');
 }
 
 /** @param {Element} element @returns {boolean} whether it holds a value */
@@ -67,12 +67,12 @@ function isChecked(element) {
 
 /** @param {Element} element @returns {boolean} */
 function isDisabled(element) {
-  return closestWhere(element, (up) => up.matches('[aria-disabled=true], [inert], :disabled:not(fieldset)')) !== null;
+  return closestWhere(element, (up) => fitsCss(up, '[aria-disabled=true], [inert], :disabled:not(fieldset)')) !== null;
 }
 
 /** @param {Element} element @returns {HTMLLabelElement[]} */
 function labelsOf(element) {
-  return [...(/** @type {HTMLInputElement} */ (element).labels ?? [])];
+  return element instanceof HTMLFormElement ? [] : [...(/** @type {HTMLInputElement} */ (element).labels ?? [])];
 }
 
 /** @param {Element} element @returns {string[]} the ways to state its value, the one that shows first */
@@ -91,7 +91,7 @@ function spokenText(node) {
   if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
   const { display } = getComputedStyle(node);
   if (node instanceof SVGTitleElement) return ` ${node.textContent} `;
-  if (display === 'none' || node.matches('select, textarea, input, [aria-hidden=true]')) return ' ';
+  if (display === 'none' || fitsCss(node, 'select, textarea, input, [aria-hidden=true]')) return ' ';
   const stated = node.getAttribute('aria-label') ?? node.getAttribute('alt');
   if (stated) return ` ${stated} `;
   const text = [...childrenOf(node)].map(spokenText).join('');

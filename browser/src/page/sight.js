@@ -77,14 +77,14 @@ class Sight {
   /** @param {Element} element @returns {boolean} */
   shows(element) {
     // A styled checkbox is often a transparent real one on top of a picture.
-    const seeThrough = element.matches('input[type=checkbox], input[type=radio], input[type=file], select');
+    const seeThrough = fitsCss(element, 'input[type=checkbox], input[type=radio], input[type=file], select');
     if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: !seeThrough })) {
       return getComputedStyle(element).display === 'contents' && this.textOf(element) !== '';
     }
     if (seeThrough && closestWhere(parentOf(element), (up) => getComputedStyle(up).opacity === '0')) return false;
     const box = element.getBoundingClientRect();
     if (overlap(this.#regionAround(element), box)) return this.#regionInside(element) !== null;
-    return box.width * box.height === 0 && [...element.children].some((child) => this.shows(child));
+    return box.width * box.height === 0 && childElementsOf(element).some((child) => this.shows(child));
   }
 
   /** @param {Element} element @returns {string} its visible text, white space folded */
@@ -121,7 +121,7 @@ class Sight {
   /** @param {Element} element @param {CSSStyleDeclaration} style @returns {string} */
   #content(element, style) {
     // What was typed into a field is not the page's word, and would let a check prove its own test's input.
-    if (element.matches('input, select, textarea')) {
+    if (fitsCss(element, 'input, select, textarea')) {
       if (!this.shows(element)) return '';
       if (element instanceof HTMLSelectElement) {
         const options = element.multiple || element.size > 1 ? element.options : element.selectedOptions;

@@ -25,7 +25,7 @@ function snapshot() {
 
 /** @returns {(HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement)[]} less hidden ones: a new page has new tokens */
 function savableFields() {
-  return /** @type {any[]} */ (openElements().filter((element) => element.matches('input:not([type=hidden], [type=file]), textarea, select')));
+  return /** @type {any[]} */ (openElements().filter((element) => fitsCss(element, 'input:not([type=hidden], [type=file]), textarea, select')));
 }
 
 /** @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} field @returns {[SavedField[1], SavedField[1]]} now, and as served */

@@ -28,6 +28,19 @@ function childrenOf(element) {
   return slotted.length ? slotted : (shadowOf(element) ?? element).childNodes;
 }
 
+// A form's fields hide its own properties of the same name, in our world too. So those whose names are plain words,
+// which a field may well have, are never read from an element that may be a form.
+
+/** @param {Element} element @param {string} selector @returns {boolean} */
+function fitsCss(element, selector) {
+  return Element.prototype.matches.call(element, selector);
+}
+
+/** @param {Node | null} node @returns {Element[]} as written, with no regard to slots and shadow roots */
+function childElementsOf(node) {
+  return [...(node?.childNodes ?? [])].filter((child) => child instanceof Element);
+}
+
 /** @param {Element | null} element @param {(ancestor: Element) => unknown} test @returns {Element | null} */
 function closestWhere(element, test) {
   while (element && !test(element)) element = parentOf(element);

@@ -24,6 +24,19 @@ fn a_field_is_known_by_the_text_beside_it() {
 }
 
 #[test]
+fn a_field_may_be_named_as_a_property_of_its_form_is() {
+    let mut cases = Cases::new();
+    for name in ["children", "labels", "matches"] {
+        let form = format!(
+            r#"<form aria-label=Trip onsubmit="say('Booked'); return false">Guests <input name={name}>
+            <button>Book</button></form>"#
+        );
+        cases.passes(name, &form, &[r#"Fill "Guests" with "2""#, r#"Click "Book""#, r#"Verify "Booked" is visible"#]);
+    }
+    cases.check();
+}
+
+#[test]
 fn icons_and_elements_with_no_role_or_name_can_be_clicked() {
     let mut cases = Cases::new();
     let page = r#"<style>i, .star { display: inline-block; width: 16px; height: 16px; cursor: pointer }</style>
