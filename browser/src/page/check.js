@@ -43,7 +43,7 @@ function checkUrl(text) {
 
 /** @param {string} text @returns {Problem | null} */
 function checkTitle(text) {
-  return foldSpace(document.title) === foldSpace(text) ? null : { problem: 'the title is', listed: [`"${document.title}"`] };
+  return pageTitle() === foldSpace(text) ? null : { problem: 'the title is', listed: [`"${document.title}"`] };
 }
 
 /** @param {Element} element @param {Sight} sight @returns {string} what it shows or, if it is a field, holds */

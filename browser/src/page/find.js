@@ -18,7 +18,7 @@ function search({ target, want, value }, sight) {
 /** @param {Element[]} matches @param {Sight} sight @returns {string[]} */
 function listMatches(matches, sight) {
   return matches.slice(0, 8).map((match) => {
-    const around = closestWhere(match, isRow) ?? closestWhere(match, (up) => sight.textOf(up) !== sight.textOf(match));
+    const around = surroundingsOf(match, sight);
     return `${portray(match, sight)}${around ? ` in "${sight.textOf(around)}"` : ''}`;
   });
 }

@@ -52,14 +52,14 @@ function iconWordsOf(icon) {
 /** @param {Element} element @returns {string[]} what only its source calls it: the last resort */
 function codeNamesOf(element) {
   const stated = ['name', 'id', ...TEST_IDS].flatMap((attribute) => element.getAttribute(attribute) || []);
-  if (isField(element) || isFileField(element)) return stated;
+  if (WANTED.field(element)) return stated;
   const worded = /[\p{L}\p{N}]/u.test(isControl(element) ? namesOf(element, null).join('') : (element.textContent ?? ''));
   return !worded && (isControl(element) || invitesClicks(element)) ? [...stated, ...iconWordsOf(element)] : [];
 }
 
 /** @param {Element} element @param {Sight} sight @returns {string} */
 function titleOf(element, sight) {
-  const beside = () => (isField(element) || isFileField(element) ? besideNamesOf(element, sight)[0] : undefined);
+  const beside = () => (WANTED.field(element) ? besideNamesOf(element, sight)[0] : undefined);
   return namesOf(element, sight)[0] ?? beside() ?? codeNamesOf(element)[0] ?? (isField(element) ? '' : sight.textOf(element));
 }
 

@@ -27,11 +27,6 @@ function faceOf(element, sight) {
   return isCheckable(element) || element instanceof HTMLSelectElement ? labelsOf(element).find((label) => sight.shows(label)) : undefined;
 }
 
-/** @param {Element} element @returns {boolean} */
-function isRow(element) {
-  return ['row', 'listitem', 'article'].includes(roleOf(element));
-}
-
 /** @param {Element} element @param {string} role @returns {number} 0 as named, 1 as it may look, or else 2 */
 function roleGap(element, role) {
   const own = roleOf(element);

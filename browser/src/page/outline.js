@@ -42,7 +42,7 @@ function outline(before) {
 
 /** @param {Element} element @param {string} step @param {Sight} sight @returns {string[]} texts near it, those that the step names first */
 function rowTextsOf(element, step, sight) {
-  const row = closestWhere(element, isRow) ?? closestWhere(element, (up) => sight.textOf(up) !== sight.textOf(element));
+  const row = surroundingsOf(element, sight);
   if (!row || row === document.body) return [];
   const leaves = [row, ...row.querySelectorAll('*')].filter((part) => !encloses(element, part) && !part.firstElementChild);
   const texts = leaves.map((leaf) => sight.textOf(leaf)).concat(sight.textOf(row).replace(sight.textOf(element), '').trim());

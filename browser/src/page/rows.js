@@ -1,6 +1,16 @@
 // Targets within a row, and the cells of tables.
 
 /** @param {Element} element @returns {boolean} */
+function isRow(element) {
+  return ['row', 'listitem', 'article'].includes(roleOf(element));
+}
+
+/** @param {Element} element @param {Sight} sight @returns {Element | null} its row, or else the nearest that shows more text */
+function surroundingsOf(element, sight) {
+  return closestWhere(element, isRow) ?? closestWhere(element, (up) => sight.textOf(up) !== sight.textOf(element));
+}
+
+/** @param {Element} element @returns {boolean} */
 function isCell(element) {
   return ['cell', 'gridcell', 'columnheader', 'rowheader'].includes(roleOf(element));
 }

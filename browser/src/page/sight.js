@@ -18,11 +18,6 @@ function viewportBox() {
   return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 }
 
-/** @param {string} text @returns {string} */
-function foldSpace(text) {
-  return text.replace(/[\u00ad\u200b\ufeff]/g, '').replace(/\s+/g, ' ').trim();
-}
-
 /** One look at the page. It remembers what it works out, so it must not outlive a change to the page. */
 class Sight {
   /** @type {Map<Element, Box | null>} */

@@ -3,6 +3,11 @@
 /** Scripts written without spaces have no word boundaries to respect. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
 
+/** @param {string} text @returns {string} */
+function foldSpace(text) {
+  return text.replace(/[\u00ad\u200b\ufeff]/g, '').replace(/\s+/g, ' ').trim();
+}
+
 /** @param {string} text @returns {string} without the differences that a reader does not notice */
 function plain(text) {
   return foldSpace(text).normalize('NFC').toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll('…', '...');

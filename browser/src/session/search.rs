@@ -12,7 +12,7 @@ use super::frames::View;
 use super::wait::{Halt, Problem};
 use crate::{Miss, MissKind};
 
-/// The rank of an exact match that is no control. Only a lower one cannot be beaten.
+/// The rank of an exact match that is no control, as in `page/match.js`. Only a lower one cannot be beaten.
 const NO_CONTROL: f64 = 100.0;
 /// How long a target is waited for before lists are scrolled for it.
 pub(super) const SWEEP_DELAY: Duration = Duration::from_millis(300);
