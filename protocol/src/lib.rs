@@ -11,6 +11,7 @@ mod recording;
 mod results;
 mod spec;
 mod target;
+mod text;
 mod usage;
 mod wire;
 
@@ -31,6 +32,7 @@ pub use spec::{
     BatchOptions, BatchSpec, Budget, RecordingMode, Role, RunSettings, Screenshots, StepSpec, TestSpec, Unit,
 };
 pub use target::{By, Source, Target};
+pub use text::{fits_wildcards, fold_space};
 pub use usage::Usage;
 pub use wire::{FORMAT_VERSION, FormatError, LogError, decode, encode};
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use async_trait::async_trait;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
+use troupe_protocol::fits_wildcards;
 
 use super::seen::Mode;
 use super::watcher::text;
@@ -103,13 +104,10 @@ fn fits(pattern: &str, url: &str) -> bool {
     let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
     let subject =
         if pattern.starts_with('/') { after_scheme.find('/').map_or("", |at| &after_scheme[at..]) } else { url };
-    [subject, subject.split('?').next().unwrap_or(subject)].into_iter().any(|subject| {
-        let mut parts = pattern.split('*');
-        let rest = subject.strip_prefix(parts.next().unwrap_or_default());
-        let Some(last) = parts.next_back() else { return rest == Some("") };
-        rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
-            .is_some_and(|rest| rest.ends_with(last))
-    })
+    let Some((place, query)) = subject.split_once('?') else { return fits_wildcards(pattern, subject) };
+    // A `*` must not carry the pattern's host or path into the query, where `?next=/search` would pass for them.
+    let query = if pattern.contains(['?', '=']) { query.to_owned() } else { query.replace('/', "%2F") };
+    fits_wildcards(pattern, place) || fits_wildcards(pattern, &format!("{place}?{query}"))
 }
 
 #[cfg(test)]
@@ -123,5 +121,13 @@ mod tests {
         assert!(fits("*://stats.test/*", "https://stats.test/collect"));
         assert!(!fits("/graphql", "http://shop.test/graphql/mutate"));
         assert!(!fits("/search", "http://shop.test/order?next=/search"));
+    }
+
+    #[test]
+    fn a_url_in_the_query_does_not_make_a_write_safe() {
+        assert!(!fits("/api/*/search", "http://shop.test/api/order?next=/search"));
+        assert!(!fits("*://stats.test/*", "http://shop.test/order?next=https://stats.test/collect"));
+        assert!(fits("*/graphql*List*", "http://shop.test/graphql?op=ListOrders"));
+        assert!(fits("/rpc?method=get/*", "http://shop.test/rpc?method=get/orders"));
     }
 }
