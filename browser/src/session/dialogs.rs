@@ -8,6 +8,7 @@ use troupe_protocol::BrowserAction;
 use super::seen::Seen;
 use super::wait::{Deadline, Halt};
 use super::watcher::text;
+use super::words::contains_whole;
 use super::{Session, Watcher};
 use crate::{BrowserError, Miss};
 
@@ -152,11 +153,10 @@ impl Session {
     }
 
     pub(super) async fn check_dialog(&self, wanted: &str, deadline: Deadline) -> Result<(), Halt> {
-        let fold = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         let messages = |seen: &Seen| -> Vec<String> {
             seen.dialogs.accepted.iter().chain(&seen.dialogs.open).map(|dialog| dialog.message.clone()).collect()
         };
-        let says = |seen: &Seen| messages(seen).iter().any(|message| fold(message).contains(&fold(wanted)));
+        let says = |seen: &Seen| messages(seen).iter().any(|message| contains_whole(message, wanted));
         self.wait(deadline, |seen| says(seen) || seen.dialogs.open.is_some()).await?;
         let seen = self.watcher.seen();
         match messages(&seen) {

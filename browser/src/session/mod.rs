@@ -22,6 +22,7 @@ mod shadows;
 mod state;
 mod wait;
 mod watcher;
+mod words;
 
 pub use context::{Session, SessionOptions, TypingRule};
 pub use downloads::Download;
