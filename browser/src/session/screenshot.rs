@@ -1,11 +1,11 @@
 //! Screenshots, with whatever shows a secret blanked out.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Session;
+use super::script::World;
 use super::wait::Halt;
 use super::watcher::text;
 use crate::BrowserError;
@@ -18,24 +18,36 @@ struct Maskable {
     parent: isize,
 }
 
+/// Takes the masks off when it is dropped, so that a capture that is given up leaves nothing invisible to later steps.
+struct Masks<'a> {
+    session: &'a Session,
+    world: &'a World,
+}
+
+impl Drop for Masks<'_> {
+    fn drop(&mut self) {
+        let unmask = json!({"expression": "unmask()", "uniqueContextId": self.world.id});
+        self.session.chromium.devtools.tell(&self.world.target, "Runtime.evaluate", unmask);
+    }
+}
+
 impl Session {
     /// A JPEG of the viewport. With `is_secret`, elements and frames that show a text which it picks are blanked out.
     pub async fn screenshot(&self, is_secret: Option<IsSecret<'_>>) -> Result<Option<Vec<u8>>, BrowserError> {
         let capture = || async {
             let (tab, masked) = (self.tab()?, self.to_mask(is_secret).await?);
+            let masks = tab.world.as_ref().filter(|_| !masked.is_empty()).map(|world| Masks { session: self, world });
             if !masked.is_empty() {
-                self.script::<()>("mask", (&masked,)).await?;
+                self.script_in::<()>(tab.world.as_ref().ok_or(Halt::Stale)?, "mask", (&masked,)).await?;
             }
             let format = json!({"format": "jpeg", "quality": 70});
             let shot = self.command(&tab.target, "Page.captureScreenshot", format).await;
-            if !masked.is_empty() {
-                self.script::<()>("unmask", ()).await?;
-            }
+            drop(masks);
             // A secret that came up meanwhile would be in the picture.
             if self.to_mask(is_secret).await? != masked || self.tab()?.world != tab.world {
                 return Err(Halt::Stale);
             }
-            STANDARD.decode(text(&shot?["data"])).map_err(|_| Halt::Stale)
+            BASE64_STANDARD.decode(text(&shot?["data"])).map_err(|_| Halt::Stale)
         };
         self.look(capture).await
     }
