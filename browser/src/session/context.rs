@@ -81,7 +81,10 @@ impl Session {
         // Chromium alone knows which names it takes.
         if let (Some(zone), Ok(tab)) = (&options.settings.timezone, session.tab()) {
             let set = session.command(&tab.target, "Emulation.setTimezoneOverride", json!({"timezoneId": zone}));
-            set.await.map_err(|_| BrowserError::Failed(format!("the browser knows no time zone {zone:?}")))?;
+            set.await.map_err(|halt| match halt {
+                Halt::Browser(error) => error,
+                _ => BrowserError::Failed(format!("the browser knows no time zone {zone:?}")),
+            })?;
         }
         session.take_happenings();
         session.watcher.seen().moved = false;
