@@ -26,11 +26,13 @@ impl FromStr for HostPattern {
             Some((name, port)) => (name, Some(port.parse().map_err(|_| bad())?)),
             None => (text.trim(), None),
         };
-        url::Host::parse(name.strip_prefix("*.").unwrap_or(name))
-            .ok()
-            .filter(|host| !host.to_string().contains('*'))
-            .ok_or_else(bad)?;
-        Ok(Self { name: bare(name), port })
+        let (wildcard, host) = name.strip_prefix("*.").map_or(("", name), |host| ("*.", host));
+        // As a URL has it, which for a name outside ASCII is Punycode.
+        let host = url::Host::parse(host).map_err(|_| bad())?.to_string();
+        if host.contains('*') {
+            return Err(bad());
+        }
+        Ok(Self { name: format!("{wildcard}{}", bare(&host)), port })
     }
 }
 
@@ -57,6 +59,7 @@ mod tests {
         let covers = |pattern: &str, url| pattern.parse::<HostPattern>().unwrap().covers_url(url);
         assert!(covers("Shop.test", "https://shop.test./a") && covers("*.shop.test", "http://a.b.shop.test:81"));
         assert!(covers("[::1]:80", "http://[::1]/") && covers("[::1]", "http://[::1]:81/"));
+        assert!(covers("*.bücher.test", "http://a.bücher.test") && covers("[0:0:0:0:0:0:0:1]", "http://[::1]/"));
         assert!(!covers("*.shop.test", "http://myshop.test") && !covers("shop.test", "http://shop.test@other.test"));
         assert!(!covers("shop.test:80", "https://shop.test") && !covers("shop.test", "data:text/html,shop.test"));
         assert!(["http://shop.test", "*", "a b", ""].iter().all(|text| text.parse::<HostPattern>().is_err()));
