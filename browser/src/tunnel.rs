@@ -93,11 +93,8 @@ impl Tunnel {
             let mut connections = FuturesUnordered::new();
             loop {
                 tokio::select! {
-                    Ok((client, from)) = listener.accept() => if ends.browsers.is_none_or(|browser| browser == from.ip()) {
-                        connections.push(relay(client, &way, &failures));
-                    },
+                    client = accept(&listener, ends.browsers) => connections.push(relay(client, &way, &failures)),
                     Some(_) = connections.next() => {}
-                    else => tokio::time::sleep(std::time::Duration::from_millis(50)).await,
                 }
             }
         });
@@ -112,6 +109,18 @@ impl Tunnel {
 impl Drop for Tunnel {
     fn drop(&mut self) {
         self.cut();
+    }
+}
+
+/// The next connection from `browser`, or from anywhere if none is named.
+async fn accept(listener: &TcpListener, browser: Option<IpAddr>) -> TcpStream {
+    loop {
+        match listener.accept().await {
+            Ok((client, from)) if browser.is_none_or(|browser| browser == from.ip()) => return client,
+            Ok(_) => {}
+            // Such as a lack of file descriptors, which passes.
+            Err(_) => tokio::time::sleep(std::time::Duration::from_millis(50)).await,
+        }
     }
 }
 
