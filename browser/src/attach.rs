@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::chromium::Chromium;
+use crate::context::Context;
 use crate::loan::Wanted;
-use crate::lot::Lot;
 use crate::tunnel::Way;
 use crate::{BrowserError, LaunchOptions};
 
@@ -29,12 +29,12 @@ pub(crate) async fn attach(url: &str, options: &LaunchOptions) -> Result<Arc<Chr
 
 /// If it does not, every page would fail to load, as if by a fault of the site.
 async fn reaches_tunnel(chromium: &Arc<Chromium>) -> Result<bool, BrowserError> {
-    let lot = Lot::open(chromium.clone(), Wanted { way: Way::nowhere(), alone: false }).await?;
-    let probe = json!({"url": "http://probe.invalid/", "browserContextId": lot.context});
+    let context = Context::open(chromium.clone(), Wanted { way: Way::nowhere(), alone: false }).await?;
+    let probe = json!({"url": "http://probe.invalid/", "browserContextId": context.id});
     chromium.devtools.call("", "Target.createTarget", probe).await?;
     let began = Instant::now();
-    while !lot.last_failure().has_come() && began.elapsed() < PATIENCE {
+    while !context.last_failure().has_come() && began.elapsed() < PATIENCE {
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
-    Ok(lot.last_failure().has_come())
+    Ok(context.last_failure().has_come())
 }

@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use crate::chromium::Chromium;
+use crate::context::Context;
 use crate::devtools::CRASHED;
-use crate::lot::Lot;
 use crate::router::Audience;
 use crate::tunnel::{LastFailure, Way};
 use crate::{BrowserError, Browsers};
@@ -48,7 +48,7 @@ pub struct Loan {
     lent: Arc<Lent>,
 }
 
-type Lent = Mutex<Option<(Arc<Chromium>, Arc<Lot>)>>;
+type Lent = Mutex<Option<(Arc<Chromium>, Arc<Context>)>>;
 type Answer = BoxFuture<'static, Result<Value, String>>;
 
 struct Relay {
@@ -72,7 +72,7 @@ impl Loan {
             (START, _) => Box::pin(async move { browsers.start().await.map(Value::from).map_err(told) }),
             (OPEN, _) => Box::pin(open(browsers, params, self.outgoing.clone(), Arc::downgrade(&self.lent))),
             (CLOSE, _) => {
-                self.lent.lock().take_if(|(_, lot)| params["context"] == lot.context);
+                self.lent.lock().take_if(|(_, context)| params["context"] == context.id);
                 done(Ok(json!({})))
             }
             (_, None) => done(Err(CRASHED.to_owned())),
@@ -80,14 +80,15 @@ impl Loan {
                 chromium.kill();
                 done(Ok(json!({})))
             }
-            (TAKE_DOWNLOAD, Some((_, lot))) => Box::pin(async move {
-                lot.take_download(params["id"].as_str().unwrap_or_default())
+            (TAKE_DOWNLOAD, Some((_, context))) => Box::pin(async move {
+                context
+                    .take_download(params["id"].as_str().unwrap_or_default())
                     .await
                     .map(|bytes| BASE64_STANDARD.encode(bytes).into())
             }),
-            (_, Some((chromium, lot))) => {
+            (_, Some((chromium, context))) => {
                 let (answer, last_failure) =
-                    (chromium.devtools.call_named(session, method, params), lot.last_failure());
+                    (chromium.devtools.call_named(session, method, params), context.last_failure());
                 Box::pin(async move { answer.await.map(|answer| explained(answer, &last_failure)) })
             }
         }
@@ -102,13 +103,13 @@ async fn open(
 ) -> Result<Value, String> {
     let Wanted { way, alone } = serde_json::from_value(wanted).map_err(|error| error.to_string())?;
     let chromium = browsers.chromium(alone).await.map_err(|error| format!("{NO_BROWSER}{error}"))?;
-    let lot = Lot::open(chromium.clone(), Wanted { way, alone }).await.map_err(told)?;
-    let opened = json!(Opened { context: lot.context.clone(), user_agent: lot.user_agent.clone() });
+    let context = Context::open(chromium.clone(), Wanted { way, alone }).await.map_err(told)?;
+    let opened = json!(Opened { context: context.id.clone(), user_agent: context.user_agent.clone() });
     chromium.watch(
-        &lot.context,
-        Arc::new(Relay { context: lot.context.clone(), outgoing, last_failure: lot.last_failure() }),
+        &context.id,
+        Arc::new(Relay { context: context.id.clone(), outgoing, last_failure: context.last_failure() }),
     );
-    *lent.upgrade().ok_or("the link is lost")?.lock() = Some((chromium, Arc::new(lot)));
+    *lent.upgrade().ok_or("the link is lost")?.lock() = Some((chromium, Arc::new(context)));
     Ok(opened)
 }
 

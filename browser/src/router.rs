@@ -27,29 +27,29 @@ pub(crate) struct Router {
 impl Listener for Router {
     fn event(&self, devtools: &DevTools, target: &str, method: &str, params: &RawValue) {
         if method.starts_with("Browser.download") {
-            let watchers: Vec<_> = self.by_context.lock().values().cloned().collect();
-            return watchers.iter().for_each(|watcher| watcher.event(target, method, params));
+            let audiences: Vec<_> = self.by_context.lock().values().cloned().collect();
+            return audiences.iter().for_each(|audience| audience.event(target, method, params));
         }
         if method == CRASHED {
             let params: Value = serde_json::from_str(params.get()).unwrap_or_default();
-            let watcher = self.by_context.lock().remove(params["context"].as_str().unwrap_or_default());
-            return watcher.into_iter().for_each(|watcher| watcher.crashed());
+            let audience = self.by_context.lock().remove(params["context"].as_str().unwrap_or_default());
+            return audience.into_iter().for_each(|audience| audience.crashed());
         }
         let owner = self.by_target.lock().get(target).cloned();
         if !matches!(method, "Target.attachedToTarget" | "Target.detachedFromTarget") {
-            return owner.into_iter().for_each(|watcher| watcher.event(target, method, params));
+            return owner.into_iter().for_each(|audience| audience.event(target, method, params));
         }
         let params: Value = serde_json::from_str(params.get()).unwrap_or_default();
         let (subject, info) = (params["sessionId"].as_str().unwrap_or_default(), &params["targetInfo"]);
         if method == "Target.detachedFromTarget" {
-            let watcher = self.by_target.lock().remove(subject);
-            watcher.into_iter().for_each(|watcher| watcher.detached(subject));
+            let audience = self.by_target.lock().remove(subject);
+            audience.into_iter().for_each(|audience| audience.detached(subject));
             devtools.abandon(subject);
-        } else if let Some(watcher) =
+        } else if let Some(audience) =
             owner.or_else(|| self.by_context.lock().get(info["browserContextId"].as_str()?).cloned())
         {
-            self.by_target.lock().insert(subject.to_owned(), watcher.clone());
-            watcher.attached(subject, info);
+            self.by_target.lock().insert(subject.to_owned(), audience.clone());
+            audience.attached(subject, info);
         } else {
             devtools.tell(subject, "Runtime.runIfWaitingForDebugger", json!({}));
         }
@@ -57,6 +57,6 @@ impl Listener for Router {
 
     fn closed(&self) {
         self.by_target.lock().clear();
-        self.by_context.lock().drain().for_each(|(_, watcher)| watcher.crashed());
+        self.by_context.lock().drain().for_each(|(_, audience)| audience.crashed());
     }
 }

@@ -70,7 +70,7 @@ impl Session {
         let mut downloads = Vec::new();
         for Transfer { id, name, ended } in ended {
             // What there is of a broken one is removed too.
-            let content = self.lot.take_download(&id).await;
+            let content = self.context.take_download(&id).await;
             downloads.push(Download { name, content: ended.unwrap_or(Ok(())).and(content) });
         }
         downloads

@@ -2,7 +2,6 @@
 
 mod act;
 mod check;
-mod context;
 mod dialogs;
 mod downloads;
 mod emulation;
@@ -12,6 +11,7 @@ mod gate;
 mod keys;
 mod look;
 mod navigate;
+mod open;
 mod pointer;
 mod read;
 mod screenshot;
@@ -24,10 +24,10 @@ mod wait;
 mod watcher;
 mod words;
 
-pub use context::{Session, SessionOptions, TypingRule};
 pub use downloads::Download;
 pub use gate::WriteGate;
 pub use look::{Described, Snapshot};
+pub use open::{Session, SessionOptions, TypingRule};
 pub use read::compile_pattern;
 pub use search::Want;
 pub use seen::Happenings;

@@ -100,7 +100,7 @@ impl Session {
             (seen.tabs.clone(), seen.wrote_in_place || !seen.frames.is_empty())
         };
         let mut state = SavedState { partial: partial || tabs.len() > 1, ..SavedState::default() };
-        let cookies = self.call_browser("Storage.getCookies", json!({"browserContextId": self.lot.context}));
+        let cookies = self.call_browser("Storage.getCookies", json!({"browserContextId": self.context.id}));
         for tab in &tabs {
             let world = tab.world.as_ref().ok_or(Halt::Stale)?;
             let (reading, history) =
@@ -142,7 +142,7 @@ impl Session {
 
     async fn put_back(&self, state: &SavedState, load: bool, timeout: Duration) -> Result<Restored, Halt> {
         let cookies: Vec<Value> = state.cookies.iter().cloned().map(as_settable).collect();
-        self.call_browser("Storage.setCookies", json!({"browserContextId": self.lot.context, "cookies": cookies}))
+        self.call_browser("Storage.setCookies", json!({"browserContextId": self.context.id, "cookies": cookies}))
             .await?;
         self.remembered.lock().origins = state.origins.clone();
         let mode = self.watcher.seen().mode;
@@ -172,7 +172,7 @@ impl Session {
 
     /// Fills the tab's storage and history by way of blank pages, of which the site never hears.
     async fn stub(&self, saved: &SavedTab, origins: &BTreeMap<String, Value>, with_history: bool) -> Result<(), Halt> {
-        let deadline = self.deadline(crate::lot::HOUSEKEEPING);
+        let deadline = self.deadline(crate::context::HOUSEKEEPING);
         let visited: BTreeSet<&String> = origins.keys().chain(saved.session.keys()).collect();
         for origin in &visited {
             self.go_to(&format!("{origin}/"), deadline).await?;

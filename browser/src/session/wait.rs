@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Session;
 use super::seen::Seen;
-use crate::lot::HOUSEKEEPING;
+use crate::context::HOUSEKEEPING;
 use crate::{BrowserError, Miss, MissKind};
 
 /// Some of what is waited for ends by the passing of time, with no event.

@@ -38,7 +38,8 @@ mod tests {
 
     #[test]
     fn a_part_cuts_no_word_or_number() {
-        let whole = [("Delete\n it?", "delete it"), ("10 or 0 items", "0"), ("Can’t", "can't"), ("保存しました", "保存")];
+        let whole =
+            [("Delete\n it?", "delete it"), ("10 or 0 items", "0"), ("Can’t", "can't"), ("保存しました", "保存")];
         for (text, part) in whole {
             assert!(contains_whole(text, part), "{part} in {text}");
         }

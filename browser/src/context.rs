@@ -16,15 +16,15 @@ use crate::tunnel::{LastFailure, Tunnel};
 pub(crate) const HOUSEKEEPING: Duration = Duration::from_secs(30);
 
 /// The context closes when this is dropped.
-pub(crate) struct Lot {
-    pub(crate) context: String,
+pub(crate) struct Context {
+    pub(crate) id: String,
     pub(crate) user_agent: String,
     chromium: Arc<Chromium>,
     /// The tunnel, and the folder that Chromium makes for the first download. A lender has those of its own contexts.
     here: Option<(Tunnel, PathBuf)>,
 }
 
-impl Lot {
+impl Context {
     pub(crate) async fn open(chromium: Arc<Chromium>, wanted: Wanted) -> Result<Self, BrowserError> {
         let Some(Home { folder, allowed_hosts, user_agent, ends }) = &chromium.home else {
             let opened = chromium.devtools.call("", OPEN, json!(wanted)).await.map_err(|error| match error {
@@ -39,7 +39,7 @@ impl Lot {
             })?;
             let Opened { context, user_agent } =
                 serde_json::from_value(opened).map_err(|error| BrowserError::Failed(error.to_string()))?;
-            return Ok(Self { context, user_agent, chromium, here: None });
+            return Ok(Self { id: context, user_agent, chromium, here: None });
         };
         let tunnel = Tunnel::open(wanted.way.limited_to(allowed_hosts)?, *ends).await;
         let tunnel = tunnel.map_err(|error| BrowserError::Failed(format!("no tunnel: {error}")))?;
@@ -59,7 +59,7 @@ impl Lot {
             "downloadPath": downloads.to_string_lossy(),
         });
         chromium.devtools.tell("", "Browser.setDownloadBehavior", saving);
-        Ok(Self { context, user_agent: user_agent.clone(), here: Some((tunnel, downloads)), chromium })
+        Ok(Self { id: context, user_agent: user_agent.clone(), here: Some((tunnel, downloads)), chromium })
     }
 
     pub(crate) fn last_failure(&self) -> LastFailure {
@@ -79,15 +79,15 @@ impl Lot {
     }
 }
 
-impl Drop for Lot {
+impl Drop for Context {
     fn drop(&mut self) {
-        self.chromium.unwatch(&self.context);
+        self.chromium.unwatch(&self.id);
         let Some((tunnel, downloads)) = &self.here else {
-            return self.chromium.devtools.tell("", CLOSE, json!({"context": self.context}));
+            return self.chromium.devtools.tell("", CLOSE, json!({"context": self.id}));
         };
         // In this order: closing the context lets paused writes go.
         tunnel.cut();
-        self.chromium.devtools.tell("", "Target.disposeBrowserContext", json!({"browserContextId": self.context}));
+        self.chromium.devtools.tell("", "Target.disposeBrowserContext", json!({"browserContextId": self.id}));
         let _ = std::fs::remove_dir_all(downloads);
     }
 }

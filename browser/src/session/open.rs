@@ -1,4 +1,4 @@
-//! Opening and closing a session.
+//! What a session is made of, and opening one.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,8 +11,8 @@ use super::state::Remembered;
 use super::wait::Halt;
 use super::{Happenings, Watcher, WriteGate};
 use crate::chromium::Chromium;
+use crate::context::{Context, HOUSEKEEPING};
 use crate::loan::Wanted;
-use crate::lot::{HOUSEKEEPING, Lot};
 use crate::tunnel::Way;
 use crate::{BrowserError, Clock, HostPattern};
 
@@ -40,7 +40,7 @@ pub struct SessionOptions {
 
 pub struct Session {
     pub(super) chromium: Arc<Chromium>,
-    pub(super) lot: Lot,
+    pub(super) context: Context,
     pub(super) watcher: Arc<Watcher>,
     pub(super) clock: Clock,
     pub(super) typing_rule: TypingRule,
@@ -57,13 +57,13 @@ impl Session {
     ) -> Result<Self, BrowserError> {
         let emulation = Emulation::new(options.settings.clone(), options.base_url.as_deref())?;
         let way = Way::through(emulation.proxy.as_ref()).limited_to(allowed_hosts)?;
-        let lot = Lot::open(chromium.clone(), Wanted { way, alone: options.alone }).await?;
-        let (devtools, emulation) = (chromium.devtools.clone(), emulation.in_browser(&lot.user_agent));
-        let watcher = Watcher::start(devtools, lot.context.clone(), &options, emulation, lot.last_failure());
-        chromium.watch(&lot.context, watcher.clone());
+        let context = Context::open(chromium.clone(), Wanted { way, alone: options.alone }).await?;
+        let (devtools, emulation) = (chromium.devtools.clone(), emulation.in_browser(&context.user_agent));
+        let watcher = Watcher::start(devtools, context.id.clone(), &options, emulation, context.last_failure());
+        chromium.watch(&context.id, watcher.clone());
         let session = Self {
             chromium,
-            lot,
+            context,
             watcher,
             clock: options.clock,
             typing_rule: options.typing_rule,
@@ -120,7 +120,7 @@ impl Session {
 
     pub(super) async fn open_tab(&self) -> Result<(), Halt> {
         let before = self.watcher.seen().tabs.len();
-        let blank = json!({"url": "about:blank", "browserContextId": self.lot.context});
+        let blank = json!({"url": "about:blank", "browserContextId": self.context.id});
         self.call_browser("Target.createTarget", blank).await?;
         // A navigation that starts before the tab has taken in its set-up goes unreported.
         self.wait_until(|seen| seen.tabs.len() > before && seen.tab().is_some_and(|tab| tab.world.is_some())).await?;
