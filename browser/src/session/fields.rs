@@ -14,7 +14,7 @@ use crate::{Miss, MissKind};
 
 impl Session {
     /// Runs a function of the script that answers with a problem or nothing.
-    async fn prepare(&self, view: &View, function: &str, arguments: impl Serialize) -> Result<(), Halt> {
+    pub(super) async fn prepare(&self, view: &View, function: &str, arguments: impl Serialize) -> Result<(), Halt> {
         Ok(self.script_in::<Sought<()>>(&view.world, function, arguments).await?.into_result()?)
     }
 
@@ -209,45 +209,6 @@ impl Session {
         match sent(self.script_in::<Option<bool>>(&view.world, "aimedIsChecked", ()).await)?.flatten() {
             Some(checked) if checked != wanted => Err(Miss::other("a click did not change it", []).into()),
             _ => Ok(()),
-        }
-    }
-
-    /// `files` are paths in the session's folder.
-    pub(super) async fn upload(
-        &self,
-        target: Option<&Target>,
-        files: &[String],
-        deadline: Deadline,
-    ) -> Result<(), Halt> {
-        let paths: Vec<_> = files.iter().map(|file| self.folder.join(file).to_string_lossy().into_owned()).collect();
-        let give = |target: &str, mut field: Value| {
-            field["files"] = json!(paths);
-            self.begin_input(format!("chose {}", files.join(", ")));
-            self.command(target, "DOM.setFileInputFiles", field)
-        };
-        if target.is_some() || self.watcher.seen().chooser.is_none() {
-            let search = Search::new(target.unwrap_or(&Target::default()), Want::File);
-            let attempt = || async {
-                let (view, aim) = self.aim(&search, true).await?;
-                if aim.kind != Kind::File {
-                    return self.point(&view, &aim, Stroke::Click).await.map(|()| false);
-                }
-                self.prepare(&view, "aimedTakesFiles", (files.len(),)).await?;
-                let field = self.handle_of(&view.world, "aimedElement()").await?;
-                give(&view.world.target, json!({"objectId": field})).await.map(|_| true)
-            };
-            if self.retry(deadline, attempt).await? {
-                return Ok(());
-            }
-        }
-        self.wait(deadline, |seen| seen.chooser.is_some()).await?;
-        let chooser = self.watcher.seen().chooser.take();
-        match chooser {
-            None => Err(Miss::other("a click on it opens no file chooser", []).into()),
-            Some((_, opened)) if files.len() > 1 && opened["mode"] != "selectMultiple" => {
-                Err(Miss::other("it takes only one file", []).into())
-            }
-            Some((target, opened)) => give(&target, json!({"backendNodeId": opened["backendNodeId"]})).await.map(drop),
         }
     }
 }

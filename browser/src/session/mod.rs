@@ -20,6 +20,7 @@ mod search;
 mod seen;
 mod shadows;
 mod state;
+mod uploads;
 mod wait;
 mod watcher;
 mod words;
