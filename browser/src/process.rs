@@ -44,8 +44,9 @@ const FLAGS: &[&str] = &[
     "--disable-renderer-backgrounding",
     "--disable-ipc-flooding-protection",
     "--allow-pre-commit-input",
-    // The first four cost a fifth of a run's time. The back/forward cache would also bring back pages unseen.
+    // It would bring back pages unseen.
     "--disable-back-forward-cache",
+    // The first four features cost a fifth of a run's time.
     "--disable-features=BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding,Translate,\
      MediaRouter,OptimizationHints,AutofillServerCommunication,HttpsUpgrades,Prerender2",
     // Each session has a tunnel of its own. Nothing else has a way out.
@@ -98,6 +99,7 @@ impl Process {
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox");
         }
+        // It runs what sites send it, and so is given none of our secrets and keys.
         for (name, _) in std::env::vars_os() {
             let is_ours = |name: &str| ["TROUPE_", "AWS_"].iter().any(|start| name.starts_with(start));
             if name.to_str().is_some_and(|name| is_ours(name) || name.ends_with("_API_KEY")) {

@@ -107,7 +107,7 @@ impl ThreadId {
         Self(format!("{batch}.{unit}.{attempt}"))
     }
 
-    /// The batch that it is named after, if it is named as an attempt is.
+    /// Its name up to the first dot. That is an attempt's batch; for another thread, there may be no such batch.
     pub fn batch(&self) -> Option<BatchId> {
         self.0.split_once('.')?.0.parse().ok()
     }

@@ -207,7 +207,7 @@ impl AttemptResult {
         }
     }
 
-    /// What the log says of its test; none before the first verdict. Later messages have no part in it.
+    /// What the log says of its test; none before the first verdict. Later messages do not change its verdict.
     pub fn of(thread_id: ThreadId, unit: u32, state: &ThreadState) -> Option<Self> {
         let ending = state.endings.first()?;
         let planned = || state.steps.iter().filter(|step| step.message.step.is_some());
