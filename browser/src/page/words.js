@@ -1,7 +1,12 @@
-// Comparing an author's words with a page's.
+// Comparing an author's words with a page's. `session/words.rs` has the rules of `containsWhole` again, for dialogs.
 
 /** Scripts written without spaces have no word boundaries to respect. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
+
+/** @param {string} text @returns {string} */
+function foldSpace(text) {
+  return text.replace(/[\u00ad\u200b\ufeff]/g, '').replace(/\s+/g, ' ').trim();
+}
 
 /** @param {string} text @returns {string} without the differences that a reader does not notice */
 function plain(text) {

@@ -2,7 +2,6 @@
 
 mod act;
 mod check;
-mod context;
 mod dialogs;
 mod downloads;
 mod emulation;
@@ -12,6 +11,7 @@ mod gate;
 mod keys;
 mod look;
 mod navigate;
+mod open;
 mod pointer;
 mod read;
 mod screenshot;
@@ -20,13 +20,15 @@ mod search;
 mod seen;
 mod shadows;
 mod state;
+mod uploads;
 mod wait;
 mod watcher;
+mod words;
 
-pub use context::{Session, SessionOptions, TypingRule};
 pub use downloads::Download;
 pub use gate::WriteGate;
 pub use look::{Described, Snapshot};
+pub use open::{Session, SessionOptions, TypingRule};
 pub use read::compile_pattern;
 pub use search::Want;
 pub use seen::Happenings;
