@@ -43,11 +43,10 @@ FROM base AS workspace
 ARG DEBIAN_FRONTEND=noninteractive
 # More of Debian's packages, for the model's commands.
 ARG PACKAGES=
-# Commands in the sandbox have a fixed PATH and next to nothing of /etc, where Debian keeps a JDK's settings.
+# Debian keeps a JDK's settings in /etc, of which the sandbox shows only the least. Copies give commands all of them.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends bubblewrap ${PACKAGES} \
     && rm -rf /var/lib/apt/lists/* \
-    && if [ -d /usr/local/go/bin ]; then ln -s /usr/local/go/bin/* /usr/local/bin/; fi \
     && if [ -d /usr/lib/jvm ]; then \
         find /usr/lib/jvm -lname '/etc/*' -xtype f \
             -exec sh -c 'cp --remove-destination "$(realpath "$1")" "$1"' sh {} ';'; \

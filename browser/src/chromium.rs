@@ -76,7 +76,7 @@ impl Chromium {
         let router = Arc::new(Router::default());
         let devtools = DevTools::over_pipes(commands, answers, router.clone());
         let [product, user_agent] = greet(&devtools).await.map_err(|error| match error {
-            BrowserError::Crashed => failed(format!("it exited, saying {:?}", process.last_words())),
+            BrowserError::Crashed => process.why_it_exited(path.clone()),
             other => failed(other.to_string()),
         })?;
         let (folder, allowed_hosts) = (process.folder().to_owned(), options.allowed_hosts.clone());

@@ -13,7 +13,7 @@ pub enum BrowserError {
     NotFound,
     #[error("the browser {} did not start: {cause}. To get a working Chromium, {REMEDY}", path.display())]
     Launch { path: PathBuf, cause: String },
-    /// A browser that we do not start ourselves.
+    /// Installing a browser would not help: it is not ours to start, or the machine forbids what it needs.
     #[error("{what} cannot be used: {cause}")]
     Unreachable { what: String, cause: String },
     #[error("the browser crashed")]

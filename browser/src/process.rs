@@ -14,6 +14,10 @@ use tempfile::TempDir;
 use tokio::net::unix::pipe;
 use tokio::process::{Child, Command};
 
+use crate::BrowserError;
+
+const NO_SANDBOX: &str = "its sandbox needs user namespaces, which this machine or container denies. Allow them, or \
+                          name with --browser a script that starts it with --no-sandbox";
 const PROFILE_PREFIX: &str = "troupe-chromium-";
 const LOG: &str = "chromium.log";
 
@@ -123,11 +127,18 @@ impl Process {
         self.profile.path()
     }
 
-    /// The last lines that it printed.
-    pub(crate) fn last_words(&self) -> String {
+    /// Why it exited before it had answered, as far as it said.
+    pub(crate) fn why_it_exited(&self, path: PathBuf) -> BrowserError {
         let log = std::fs::read_to_string(self.profile.path().join(LOG)).unwrap_or_default();
+        if log.contains("No usable sandbox") {
+            return BrowserError::Unreachable {
+                what: format!("the browser {}", path.display()),
+                cause: NO_SANDBOX.into(),
+            };
+        }
         let lines: Vec<&str> = log.lines().collect();
-        lines[lines.len().saturating_sub(3)..].join("; ")
+        let last_words = lines[lines.len().saturating_sub(3)..].join("; ");
+        BrowserError::Launch { path, cause: format!("it exited, saying {last_words:?}") }
     }
 }
 

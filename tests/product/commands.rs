@@ -135,6 +135,14 @@ fn every_direct_step_logs_an_action_and_then_its_observation() {
 }
 
 #[test]
+fn a_browser_without_a_sandbox_is_not_taken_for_a_missing_one() {
+    let project = Project::new();
+    let browser = project.script("browser", "echo '[FATAL] No usable sandbox!' >&2; seq 9 >&2; exit 1");
+    let told = project.troupe(&["doctor", "--browser", &browser]).exits(3).mentions(&["user namespaces"]);
+    assert!(!told.output().contains("apt-get"), "{told}");
+}
+
+#[test]
 fn headed_starts_the_browser_with_a_window() {
     let (site, project) = (Site::start(), Project::new());
     let spy = project.script("spy", r#"echo "$@" >> "$0.log"; exit 1"#);

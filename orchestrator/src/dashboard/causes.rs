@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use troupe_protocol::{BlobId, Failure, TestResult, Verdict};
+use troupe_protocol::{BlobId, Failure, TestResult, Verdict, fold_space};
 
 use crate::report::facts::complaint_rows;
 use crate::report::text::Row;
@@ -93,7 +93,7 @@ fn normalised(text: &str) -> String {
         r"|[a-z]*[0-9][a-z0-9]*([-.,:/][0-9][a-z0-9]*)*( ?[ap]m(?-u:\b))?",
     );
     static VARYING: LazyLock<Regex> = LazyLock::new(|| Regex::new(PATTERN).expect("it is valid"));
-    VARYING.replace_all(text, "#").split_whitespace().collect::<Vec<_>>().join(" ")
+    fold_space(&VARYING.replace_all(text, "#"))
 }
 
 #[cfg(test)]

@@ -43,7 +43,12 @@ pub(crate) fn may_be_news(check: &Check, before: &Snapshot, now: &Snapshot) -> b
 /// What an outline tells of its page, for want of a snapshot.
 pub(crate) fn from_outline(outline: &str) -> Snapshot {
     let after = |label: &str| outline.lines().find_map(|line| line.strip_prefix(label)).unwrap_or_default().to_owned();
-    let values = outline.split("(value \"").skip(1).filter_map(|rest| Some(rest.split_once('"')?.0.to_owned()));
+    // A value may hold quotes, so any quote that closes a note may be its end.
+    let readings = |rest: &str| -> Vec<String> {
+        let ends = rest.match_indices('"').filter(|(at, _)| rest[at + 1..].starts_with([')', ';']));
+        ends.map(|(at, _)| rest[..at].to_owned()).collect()
+    };
+    let values = outline.lines().flat_map(|line| line.split("(value \"").skip(1)).flat_map(readings);
     let text = outline.lines().skip(2).collect::<Vec<_>>().join("\n");
     Snapshot { url: after("URL: "), title: after("Title: "), text, controls: Vec::new(), values: values.collect() }
 }
@@ -87,5 +92,12 @@ mod tests {
         for step in ["Check output is sorted", "Check outstanding invoices are listed"] {
             assert_eq!(mood_of(step), Mood::Expectation, "{step}");
         }
+    }
+
+    #[test]
+    fn an_outline_gives_a_value_whole_though_it_holds_quotes() {
+        let outline = r#"[1] textbox "Size" (value "24" or "27"; wide") [2] textbox "Note" (value "x"; disabled)"#;
+        let values = from_outline(outline).values;
+        assert!(values.contains(&r#"24" or "27"; wide"#.to_owned()) && values.contains(&"x".to_owned()), "{values:?}");
     }
 }

@@ -1,8 +1,10 @@
 //! Looking for words in a step or on a page.
 
+use troupe_protocol::fold_space;
+
 /// In lower case, with one space between words.
 pub(super) fn fold(text: &str) -> String {
-    text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+    fold_space(&text.to_lowercase())
 }
 
 /// Whether `text` has `words`, with no word cut at either end.

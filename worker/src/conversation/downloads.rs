@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use troupe_browser::{Download, Miss, MissKind};
+use troupe_protocol::fits_wildcards;
 
 use super::Conversation;
 
@@ -59,7 +60,7 @@ impl Conversation {
         let paths = self.workspace.list().await.unwrap_or_default();
         let all: Vec<&str> = paths.iter().filter_map(|path| path.strip_prefix(FOLDER)).collect();
         let mut contents = Vec::new();
-        let named: Vec<&str> = all.iter().copied().filter(|file| fits(name, file)).collect();
+        let named: Vec<&str> = all.iter().copied().filter(|file| fits_wildcards(name, file)).collect();
         for file in named {
             let content = decode(&self.workspace.read(&format!("{FOLDER}{file}")).await.unwrap_or_default());
             if content.contains(text) {
@@ -74,11 +75,6 @@ impl Conversation {
             (true, true) => ("no download", broken.collect()),
         })
     }
-}
-
-fn fits(pattern: &str, name: &str) -> bool {
-    let parts: Vec<String> = pattern.split('*').map(regex::escape).collect();
-    regex::Regex::new(&format!("^{}$", parts.join(".*"))).is_ok_and(|whole| whole.is_match(name))
 }
 
 /// Exports for spreadsheets are often UTF-16 or Windows-1252.

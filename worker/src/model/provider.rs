@@ -6,6 +6,7 @@ use std::fmt;
 use async_trait::async_trait;
 use genai::chat::{ChatOptions, ChatRequest};
 use tokio::sync::Semaphore;
+use troupe_protocol::fold_space;
 
 use super::endpoint::Endpoint;
 use super::retry::{self, Failure};
@@ -75,7 +76,7 @@ impl ProviderModel {
     /// One short line with no credential and nothing that a terminal would obey.
     fn fit_to_show(&self, cause: &str) -> String {
         let cause = self.endpoint.conceal(cause).replace(char::is_control, " ");
-        cause.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(LONGEST_CAUSE).collect()
+        fold_space(&cause).chars().take(LONGEST_CAUSE).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The named ways in which a page may have rewritten a value. Stored checkpoints use these names.
 
 use percent_encoding::percent_encode_byte;
+use troupe_protocol::fold_space;
 
 pub(super) const SPACINGS: &[&str] = &["", "|trim", "|fold", "|unwrap"];
 pub(super) const CASES: &[&str] = &["", "|upper", "|lower"];
@@ -39,7 +40,7 @@ pub(super) fn encode(value: &str, recipe: &str) -> Option<String> {
 fn apply(name: &str, text: &str) -> Option<String> {
     Some(match name {
         "trim" => text.trim().to_owned(),
-        "fold" => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        "fold" => fold_space(text),
         "unwrap" => text.trim().replace(['\r', '\n'], ""),
         "upper" => text.to_uppercase(),
         "lower" => text.to_lowercase(),

@@ -22,7 +22,8 @@ pub(super) fn read(source: &str, reading: &mut Reading) -> Result<(FrontMatter, 
             (entries.to_vec(), "\n".repeat(head.matches('\n').count()) + body)
         }
         Some((Err(fault), head, _)) if head.trim_start().lines().nth(1).is_some_and(|first| first.contains(':')) => {
-            return Err(Fault { message: format!("the front matter is {}", fault.message), ..fault });
+            let lead = if fault.message.starts_with("not ") { "the front matter is" } else { "in the front matter," };
+            return Err(Fault { message: format!("{lead} {}", fault.message), ..fault });
         }
         // The dashes were two rules.
         _ => (Vec::new(), source.to_owned()),
