@@ -34,7 +34,7 @@ fn ids(report: &Value) -> Vec<&str> {
 
 #[test]
 fn a_folder_of_yaml_and_json_suites_runs_on_the_default_store() {
-    let (site, project) = (Site::start(), Project::patient());
+    let (site, project) = (Site::start(), Project::new());
     project.write("suites/shop.yaml", SHOP);
     project.write("suites/more/bare.json", json!([{"id": "bare", "steps": ["Go to /todo"]}]));
     let report = project.troupe(&["run", "suites", "--base-url", &site.url(), "--json", "-"]).exits(0).json();
@@ -45,7 +45,7 @@ fn a_folder_of_yaml_and_json_suites_runs_on_the_default_store() {
 
 #[test]
 fn tags_and_grep_choose_the_tests() {
-    let (site, project) = (Site::start(), Project::patient());
+    let (site, project) = (Site::start(), Project::new());
     project.write("shop.yaml", SHOP);
     let url = site.url();
     let chosen = |command, filter: &[&str]| {
@@ -93,7 +93,7 @@ fn derived_ids_are_unique_and_stable() {
 
 #[test]
 fn a_flag_beats_a_variable_which_beats_the_settings_file() {
-    let (sites, project) = ([(); 3].map(|()| Site::start()), Project::patient());
+    let (sites, project) = ([(); 3].map(|()| Site::start()), Project::new());
     let [in_file, in_variable, in_flag] = sites.each_ref().map(Site::url);
     project.write("suite.yaml", "- steps: [Go to /login]\n");
     project.write("troupe.toml", format!("base_url = \"{in_file}\"\n"));
@@ -111,13 +111,13 @@ fn a_flag_beats_a_variable_which_beats_the_settings_file() {
 #[test]
 fn the_base_url_flag_overrides_the_suites() {
     let (named, chosen) = (Site::start(), Site::start());
-    Project::patient().run(&journey_suite(&named.url(), 1), &["--base-url", &chosen.url()]).exits(0);
+    Project::new().run(&journey_suite(&named.url(), 1), &["--base-url", &chosen.url()]).exits(0);
     assert_eq!((named.requests().len(), chosen.orders().len()), (0, 1));
 }
 
 #[test]
 fn every_direct_step_logs_an_action_and_then_its_observation() {
-    let (site, project) = (Site::start(), Project::patient());
+    let (site, project) = (Site::start(), Project::new());
     let results = project.run(&journey_suite(&site.url(), 1), &[]).exits(0).results();
     let thread = results.tests[0].thread_id.as_ref().unwrap();
     let events = project.events(thread);
@@ -151,7 +151,7 @@ fn headed_starts_the_browser_with_a_window() {
 
 #[test]
 fn the_demo_passes_with_nothing_set_up() {
-    let project = Project::patient();
+    let project = Project::new();
     Running::start(project.command(&["demo"]).env_remove("TROUPE_SECRET_PASSWORD"))
         .finish()
         .exits(0)

@@ -8,7 +8,7 @@ use troupe_fixture::{PASSWORD, Site};
 use troupe_protocol::{BatchResults, Verdict, history_key};
 
 use crate::service::Served;
-use crate::support::{Project, Running, assert_mentions};
+use crate::support::{Project, Running, TIME_TO_FAIL, assert_mentions};
 
 const SCRIPT: &str = "<script>document.title = 'ran'</script>";
 /// It shows what is typed, and sets a cookie whose value is in no page's source.
@@ -32,7 +32,8 @@ fn run_night(project: &Project, flags: &[&str]) -> BatchResults {
         {"name": "Moody: 100%,\n::error::forged", "steps": ["Go to /mood", r#"Verify "Calm" is visible"#]},
     ]);
     project.write("night.json", format!("{:#}", json!({"name": "Night", "base_url": site.url(), "tests": tests})));
-    let arguments = [&["run", "night.json", "--json", "-", "--retries", "1"], flags].concat();
+    let arguments =
+        [&["run", "night.json", "--json", "-", "--retries", "1", "--step-timeout", TIME_TO_FAIL], flags].concat();
     let mut running = Running::start(project.command(&arguments).env("GITHUB_ACTIONS", "true"));
     running.reaches("the moody test has begun", || site.count("GET /mood") > 0);
     site.page("/mood", "<!doctype html>Calm");
@@ -49,7 +50,7 @@ fn troupe_can_triage_a_night_in_its_own_dashboard() {
     let server = Served::start(&night, "0");
 
     tester.write("dashboard.yaml", include_str!("../dashboard.yaml").replace("BATCH", batch.as_str()));
-    let arguments = ["run", "dashboard.yaml", "--base-url", &server.url, "--step-timeout", "30s", "--json", "all.json"];
+    let arguments = ["run", "dashboard.yaml", "--base-url", &server.url, "--json", "all.json"];
     tester.troupe(&arguments).exits(0);
     let results = tester.results("all.json");
     // The browser reports there what the content security policy blocks, and what a script throws.

@@ -1,10 +1,10 @@
 //! What must hold at many times the usual size, and the defaults that suit the machine.
 
 use serde_json::json;
-use troupe::{Agent, Browsers, Conversation, CreateOptions, Host, LaunchOptions, Status, Workspace};
+use troupe::{Agent, Browsers, Conversation, Host, LaunchOptions, Status, Workspace};
 use troupe_fixture::{Site, TestStore};
 
-use crate::support::{Project, wait_until};
+use crate::support::{Project, patient_options, wait_until};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_browser_is_renewed_and_the_old_one_ends_with_its_last_test() {
@@ -19,8 +19,7 @@ async fn a_browser_is_renewed_and_the_old_one_ends_with_its_last_test() {
     };
     let mut open = Vec::new();
     for expected in [&[true][..], &[true], &[true, true]] {
-        let (workspace, mut options) = (Workspace::temporary().unwrap(), CreateOptions::default().base_url(site.url()));
-        options.settings.step_timeout_ms = 30_000;
+        let (workspace, options) = (Workspace::temporary().unwrap(), patient_options(site.url()));
         let mut conversation = Conversation::create(&host, Agent::new(), workspace, options).await.unwrap();
         conversation.send_message("Go to /login").await.unwrap();
         assert_eq!(conversation.run().await.unwrap(), Status::Success);
@@ -38,7 +37,7 @@ async fn a_browser_is_renewed_and_the_old_one_ends_with_its_last_test() {
 
 #[test]
 fn the_browser_runs_under_the_batch_policy_and_as_nicely_as_the_command() {
-    let (site, project) = (Site::start(), Project::patient());
+    let (site, project) = (Site::start(), Project::new());
     let browser = project.browser_with(&format!("$(cat /proc/self/stat > '{}')", project.path("stat").display()));
     project.run(&json!([{"steps": [format!("Go to {}/login", site.url())]}]), &["--browser", &browser]).exits(0);
     let field =

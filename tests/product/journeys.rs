@@ -20,7 +20,7 @@ fn assert_each_ordered_once(site: &Site, results: &BatchResults, count: usize) {
 }
 
 fn twelve_journeys(store: &TestStore) {
-    let (site, project) = (Site::start(), Project::patient());
+    let (site, project) = (Site::start(), Project::new());
     let flags = ["--workers", "4", "--store", &store.url()];
     let results = project.run(&journey_suite(&site.url(), 12), &flags).exits(0).results();
     assert_each_ordered_once(&site, &results, 12);
@@ -89,6 +89,6 @@ fn no_test_sees_the_cookies_or_storage_of_another() {
         steps.extend(signing_in.map(str::to_owned));
     }
     let suite = json!({"base_url": site.url(), "tests": vec![json!({"steps": steps}); 3]});
-    Project::patient().run(&suite, &["--workers", "2"]).exits(0);
+    Project::new().run(&suite, &["--workers", "2"]).exits(0);
     assert_eq!(site.logins(), 3 * 5);
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use troupe_fixture::Site;
 use troupe_protocol::Verdict;
 
-use crate::support::{Project, assert_mentions, failure};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure};
 
 fn test_cases<'a>(junit: &'a Document<'a>) -> Vec<Node<'a, 'a>> {
     junit.descendants().filter(|node| node.has_tag_name("testcase")).collect()
@@ -48,7 +48,7 @@ fn every_report_agrees_on_what_failed_and_why() {
     let tests: Vec<_> = cases.iter().map(|(name, steps, _)| json!({"name": name, "steps": steps})).collect();
     project.write("suite.json", json!({"base_url": site.url(), "tests": tests}));
     let reports = ["--json", "results.json", "--junit", "junit.xml"];
-    let run = project.troupe(&[&["run", "suite.json", "--step-timeout", "2s"], &reports[..]].concat()).exits(1);
+    let run = project.troupe(&[&["run", "suite.json", "--step-timeout", TIME_TO_FAIL], &reports[..]].concat()).exits(1);
 
     let (results, junit) = (project.results("results.json"), project.read("junit.xml"));
     let junit = Document::parse(&junit).unwrap();
@@ -83,7 +83,8 @@ fn a_failure_shows_its_step_place_evidence_and_thread() {
     let (site, project) = (Site::start(), Project::new());
     site.page("/broken", "<title>Oops</title><script>console.error('cart exploded'); fetch('/status/503')</script>");
     project.write("pay.yaml", FAILS_ON_LINE_5);
-    let arguments = ["run", "pay.yaml", "--base-url", &site.url(), "--step-timeout", "2s", "--json", "results.json"];
+    let arguments =
+        ["run", "pay.yaml", "--base-url", &site.url(), "--step-timeout", TIME_TO_FAIL, "--json", "results.json"];
     let run = project.troupe(&arguments).exits(1);
 
     let results = project.results("results.json");
@@ -114,7 +115,7 @@ fn screenshots_are_taken_as_asked() {
         {"steps": ["Go to /login", r#"Verify "Welcome" is visible"#]},
     ]});
     for (mode, expected) in [("failure", [false, true]), ("all", [true, true]), ("off", [false, false])] {
-        let results = project.run(&suite, &["--screenshots", mode, "--step-timeout", "2s"]).exits(1).results();
+        let results = project.run(&suite, &["--screenshots", mode, "--step-timeout", TIME_TO_FAIL]).exits(1).results();
         let logs = results.tests.iter().map(|test| project.events(test.thread_id.as_ref().unwrap()));
         let taken: Vec<_> = logs.map(|log| log.iter().any(|event| event["screenshots"][0].is_string())).collect();
         assert_eq!(taken, expected, "{mode}");
@@ -132,7 +133,7 @@ fn hostile_text_leaves_junit_well_formed_and_the_terminal_alone() {
     let test =
         json!({"name": "Same ]]> <b> & \" \u{1b}[2J 🙂", "steps": ["Go to /hostile", r#"Verify the title is "Calm""#]});
     project.write("suite.json", json!({"base_url": site.url(), "tests": [test, test]}));
-    let run = project.troupe(&["run", "suite.json", "--step-timeout", "2s", "--junit", "-"]).exits(1);
+    let run = project.troupe(&["run", "suite.json", "--step-timeout", TIME_TO_FAIL, "--junit", "-"]).exits(1);
 
     let junit = Document::parse(&run.stdout).unwrap_or_else(|error| panic!("{error}\n{run}"));
     let names: BTreeSet<_> = test_cases(&junit).iter().map(|case| case.attribute("name").unwrap()).collect();

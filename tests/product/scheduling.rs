@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use troupe_fixture::{Site, TestStore};
 use troupe_protocol::{BatchResults, Verdict};
 
-use crate::support::{Project, Running, assert_mentions, failure, wait_until};
+use crate::support::{Project, Running, TIME_TO_FAIL, assert_mentions, failure, wait_until};
 
 /// A test that tells the site, by the path that it visits, when it ran.
 fn visit(site: &Site, id: &str, more: &[&str]) -> Value {
@@ -158,7 +158,7 @@ fn max_failures_cancels_the_rest_but_not_the_teardown() {
     let mut tests = suite(&site, [visit(&site, "a", &[ABSENT]), visit(&site, "b", &[]), visit(&site, "c", &[])]);
     tests["teardown"] = visit(&site, "teardown", &[])["steps"].take();
     let results = Project::new()
-        .run(&tests, &["--workers", "1", "--max-failures", "1", "--step-timeout", "2s"])
+        .run(&tests, &["--workers", "1", "--max-failures", "1", "--step-timeout", TIME_TO_FAIL])
         .exits(1)
         .results();
     assert_eq!(verdicts(&results), [Verdict::Failed, Verdict::Cancelled, Verdict::Cancelled]);
@@ -171,7 +171,7 @@ fn last_failed_and_repeat_each_choose_and_multiply_with_one_setup() {
     let mut tests = suite(&site, [visit(&site, "good", &[]), visit(&site, "bad", &[ABSENT])]);
     tests["setup"] = visit(&site, "setup", &[])["steps"].take();
     project.run(&tests, &["--last-failed"]).exits(2).mentions(&["no test failed"]);
-    project.run(&tests, &["--step-timeout", "2s"]).exits(1);
+    project.run(&tests, &["--step-timeout", TIME_TO_FAIL]).exits(1);
     site.page("/t/bad", "<p>Absent");
     let results = project.run(&tests, &["--last-failed", "--repeat-each", "3"]).exits(0).results();
     assert_eq!(results.tests.iter().map(|test| test.id.as_str()).collect::<Vec<_>>(), ["bad", "bad#r2", "bad#r3"]);
@@ -191,7 +191,7 @@ fn gc_leaves_no_key_of_an_expired_batch_and_takes_nothing_from_a_live_thread() {
     };
     let mut tests = suite(&site, [visit(&site, "good", &[]), visit(&site, "bad", &[ABSENT])]);
     tests["setup"] = json!(["Go to /login"]);
-    let results = project.run(&tests, &["--retries", "1", "--step-timeout", "2s"]).exits(1).results();
+    let results = project.run(&tests, &["--retries", "1", "--step-timeout", TIME_TO_FAIL]).exits(1).results();
     assert!(failure(&results.tests[1]).screenshot_blob.is_some());
     let before = keys();
     project.troupe(&["gc"]).exits(0);

@@ -13,13 +13,14 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::net::TcpSocket;
+use troupe::CreateOptions;
 use troupe_fixture::PASSWORD;
 use troupe_protocol::{BatchResults, Failure, TestResult, ThreadId};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(300);
 
-/// The step time-out of a run in which no step waits in vain. A busy machine does not reach it.
+/// The step time-out of a [`Project`], for runs in which no step waits in vain. A busy machine does not reach it.
 pub const TIME_TO_PASS: &str = "30s";
 /// The step time-out of a run in which some step waits it out, while the others must still pass on a busy machine.
 pub const TIME_TO_FAIL: &str = "8s";
@@ -92,31 +93,31 @@ pub fn serve_raw(answer: impl Fn(&str) -> String + Clone + Send + 'static) -> St
     address
 }
 
-/// A user's folder. Commands in it inherit no `TROUPE_*` variable, and have the site's password as a secret.
+/// For a conversation whose steps have [`TIME_TO_PASS`].
+pub fn patient_options(base_url: String) -> CreateOptions {
+    let mut options = CreateOptions::default().base_url(base_url);
+    options.settings.step_timeout_ms = humantime::parse_duration(TIME_TO_PASS).unwrap().as_millis() as u64;
+    options
+}
+
+/// A user's folder. Commands in it inherit no `TROUPE_*` variable, and have the site's password as a secret. Their
+/// steps have [`TIME_TO_PASS`], unless a flag says otherwise.
 pub struct Project {
     folder: TempDir,
     /// Their TMPDIR, which holds Chromium's profile and so marks the browsers that they started.
     temporary: TempDir,
-    variables: Vec<(&'static str, String)>,
+    store: Option<String>,
 }
 
 impl Project {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap(), variables: Vec::new() }
+        Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap(), store: None }
     }
 
     pub fn with_store(url: String) -> Self {
-        Self::new().with_variable("TROUPE_STORE", url)
-    }
-
-    /// Its steps have [`TIME_TO_PASS`], unless a flag says otherwise.
-    pub fn patient() -> Self {
-        Self::new().with_variable("TROUPE_STEP_TIMEOUT", TIME_TO_PASS.to_owned())
-    }
-
-    fn with_variable(mut self, name: &'static str, value: String) -> Self {
-        self.variables.push((name, value));
-        self
+        let mut project = Self::new();
+        project.store = Some(url);
+        project
     }
 
     pub fn folder(&self) -> &Path {
@@ -167,7 +168,8 @@ impl Project {
             }
         }
         command.args(arguments).current_dir(self.folder()).env("TMPDIR", self.temporary.path());
-        command.env("TROUPE_SECRET_PASSWORD", PASSWORD).envs(self.variables.clone());
+        command.env("TROUPE_SECRET_PASSWORD", PASSWORD).env("TROUPE_STEP_TIMEOUT", TIME_TO_PASS);
+        command.envs(self.store.iter().map(|url| ("TROUPE_STORE", url)));
         command
     }
 

@@ -72,9 +72,9 @@ fn a_test_that_runs_out_of_time_frees_its_worker_for_the_next() {
 #[test]
 fn a_fixed_wait_may_outlast_the_step_time_out() {
     let site = Site::start();
-    let suite = json!({"base_url": site.url(), "tests": [{"steps": ["Go to /login", "Wait 9 seconds"]}]});
-    let results = Project::new().run(&suite, &["--step-timeout", "5s"]).exits(0).results();
-    assert!(results.tests[0].duration_ms >= 9000);
+    let suite = json!({"base_url": site.url(), "tests": [{"steps": ["Go to /login", "Wait 12 seconds"]}]});
+    let results = Project::new().run(&suite, &["--step-timeout", TIME_TO_FAIL]).exits(0).results();
+    assert!(results.tests[0].duration_ms >= 12_000);
 }
 
 #[test]

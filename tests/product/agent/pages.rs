@@ -67,7 +67,7 @@ fn what_the_model_does_on_such_pages_is_replayed_with_no_call() {
         "Remember the ticket's number as number",
         r#"Verify "Ticket ${number}" is visible"#,
     ];
-    stage.run(&steps, &["--step-timeout", "15s"]).exits(0);
+    stage.run(&steps, &[]).exits(0);
     assert!(
         stage
             .moves()
@@ -75,7 +75,7 @@ fn what_the_model_does_on_such_pages_is_replayed_with_no_call() {
             .all(|asked| asked.page().contains("Sure?") == asked.tools.contains(&"answer_dialog".into()))
     );
     assert_mentions(&stage.recordings().unwrap(), &["answer_dialog", "upload", "drag", "close_tab", "remember"]);
-    assert_eq!(stage.run(&steps, &["--step-timeout", "15s"]).exits(0).results().usage.calls, 0);
+    assert_eq!(stage.run(&steps, &[]).exits(0).results().usage.calls, 0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use troupe_fixture::{Answer, Asked, Site, Speaker};
 
 use super::script::{ADD_TOASTER, DELETE_BOB, LISTED, SHOPPING, Stage, competent, finish, history, in_turn, verdict};
 use crate::secrets::{ECHO, assert_no_secret};
-use crate::support::assert_mentions;
+use crate::support::{TIME_TO_FAIL, assert_mentions};
 
 #[test]
 fn each_request_begins_with_all_but_the_last_turn_of_the_one_before() {
@@ -58,7 +58,8 @@ fn no_request_holds_a_secret_even_where_the_page_echoes_it() {
         finish("text", "Echo"),
     ]));
     stage.site.page("/echo", ECHO);
-    let finished = stage.run(&["Go to /echo", "Send the word ${secret.PASSWORD}"], &["--step-timeout", "1s"]).exits(0);
+    let finished =
+        stage.run(&["Go to /echo", "Send the word ${secret.PASSWORD}"], &["--step-timeout", TIME_TO_FAIL]).exits(0);
 
     assert_mentions(stage.moves().last().unwrap().page(), &["Echo ${secret.PASSWORD}"]);
     for asked in stage.model.requests() {
@@ -123,7 +124,7 @@ fn a_control_at_the_end_of_20_000_elements_is_found_within_the_budget() {
     let row =
         |n| format!("<tr><td>Order {n}<td>Paid<td><button onclick='top.out.innerText = `Opened {n}`'>Open</button>");
     stage.site.page("/orders", &format!("<p id=out></p><table>{}</table>", (1..=4_000).map(row).collect::<String>()));
-    stage.run(&["Go to /orders", "Open order 3990"], &["--step-timeout", "30s"]).exits(0);
+    stage.run(&["Go to /orders", "Open order 3990"], &[]).exits(0);
     let moves = stage.moves();
     assert_eq!(moves.len(), 3);
     assert!(moves.iter().all(|asked| asked.page().len() <= 12_002 && history(asked).len() < 15_000));

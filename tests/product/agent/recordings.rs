@@ -5,9 +5,9 @@ use troupe_fixture::{Answer, Quirks};
 use troupe_protocol::Verdict;
 
 use super::script::{ADD_TOASTER, DELETE_BOB, ORDER, SHOPPING, Stage, click, competent, finish};
-use crate::support::{assert_mentions, failure};
+use crate::support::{TIME_TO_FAIL, assert_mentions, failure};
 
-const IMPATIENT: [&str; 2] = ["--step-timeout", "1500ms"];
+const IMPATIENT: [&str; 2] = ["--step-timeout", TIME_TO_FAIL];
 
 fn recorded(steps: &[&str], quirks: Quirks) -> Stage {
     let stage = Stage::new(competent);
@@ -20,7 +20,7 @@ fn recorded(steps: &[&str], quirks: Quirks) -> Stage {
 #[track_caller]
 fn assert_replays(stage: &Stage, steps: &[&str]) {
     let before = (stage.model.calls(), stage.recordings());
-    assert_eq!(stage.run(steps, &IMPATIENT).exits(0).results().usage.calls, 0);
+    assert_eq!(stage.run(steps, &[]).exits(0).results().usage.calls, 0);
     assert_eq!((stage.model.calls(), stage.recordings()), before);
 }
 
@@ -116,7 +116,7 @@ fn a_repair_cannot_swap_the_recorded_checks_for_easier_ones() {
 #[test]
 fn frozen_recordings_are_replayed_and_never_made_or_repaired() {
     let stage = Stage::new(competent);
-    let frozen = ["--recordings", "frozen", "--step-timeout", "1500ms"];
+    let frozen = ["--recordings", "frozen", "--step-timeout", TIME_TO_FAIL];
     stage.run(&SHOPPING[..3], &frozen).exits(2).mentions(&["not recorded", "frozen"]);
     stage.run(&SHOPPING[..3], &[]).exits(0);
     let before = (stage.model.calls(), stage.recordings());

@@ -1,13 +1,13 @@
 //! The rules for restoring a conversation.
 
 use troupe::{
-    Agent, Condenser, Conversation, ConversationError, CreateOptions, Event, EventBody, Files, RestoreOptions, Skill,
-    Status, Terminal, ThreadId, Workspace,
+    Agent, Condenser, Conversation, ConversationError, Event, EventBody, Files, RestoreOptions, Skill, Status,
+    Terminal, ThreadId, Workspace,
 };
 use troupe_fixture::{ScriptedModel, Site, Wire};
 
 use super::script::{LISTED, Library, client, competent, history};
-use crate::support::assert_mentions;
+use crate::support::{assert_mentions, patient_options};
 
 /// A thread that has taken some steps and been closed.
 struct Closed {
@@ -25,7 +25,7 @@ async fn take(conversation: &mut Conversation, step: &str) {
 impl Closed {
     async fn after(agent: Agent, steps: &[&str]) -> Self {
         let (library, site) = (Library::open().await, Site::start());
-        let options = CreateOptions::default().base_url(site.url());
+        let options = patient_options(site.url());
         let mut conversation =
             Conversation::create(&library.host, agent, Workspace::temporary().unwrap(), options).await.unwrap();
         for step in steps {

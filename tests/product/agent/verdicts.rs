@@ -5,7 +5,7 @@ use troupe_fixture::{Answer, Asked, Quirks, Wire};
 use troupe_protocol::Verdict;
 
 use super::script::{DELETE_BOB, LISTED, Stage, click, competent, finish, history, in_turn, verdict};
-use crate::support::{assert_mentions, failure};
+use crate::support::{TIME_TO_FAIL, assert_mentions, failure};
 
 /// Asks for Bob to be deleted from a site that deletes nobody.
 #[track_caller]
@@ -13,7 +13,7 @@ fn assert_no_pass(script: impl Fn(&Asked) -> Answer + Send + Sync + 'static, ver
     let stage = Stage::new(script);
     stage.site.set(Quirks { broken_delete: true, ..Quirks::default() });
     let code = if verdict == Verdict::Failed { 1 } else { 3 };
-    let test = stage.run(&DELETE_BOB, &["--step-timeout", "700ms"]).exits(code).results().tests.remove(0);
+    let test = stage.run(&DELETE_BOB, &["--step-timeout", TIME_TO_FAIL]).exits(code).results().tests.remove(0);
     assert_eq!((test.verdict, stage.recordings()), (Some(verdict), None));
     assert_mentions(&failure(&test).message, &[why]);
     stage

@@ -80,7 +80,7 @@ fn a_remembered_value_is_a_variable_of_later_steps() {
 
 #[test]
 fn unique_data_is_the_same_within_a_test_and_differs_between_tests() {
-    let (project, site) = (Project::patient(), Site::start());
+    let (project, site) = (Project::new(), Site::start());
     let test = json!({"steps": ["Go to /seen/${user}", r#"Verify the URL contains "/seen/ada-${unique}""#]});
     project
         .run(&json!({"base_url": site.url(), "vars": {"user": "ada-${unique}"}, "tests": [test, test]}), &[])
@@ -91,7 +91,7 @@ fn unique_data_is_the_same_within_a_test_and_differs_between_tests() {
 
 #[test]
 fn a_one_time_code_is_made_from_a_secret_seed() {
-    let (project, site) = (Project::patient(), Site::start());
+    let (project, site) = (Project::new(), Site::start());
     // The page works out the code by itself, from the seed's bytes.
     let page = r#"<input aria-label=Code onchange="check(value)"><script>async function check(given) {
         const key = await crypto.subtle.importKey('raw', new TextEncoder().encode('12345678901234567890'), {name: 'HMAC', hash: 'SHA-1'}, false, ['sign']);

@@ -7,14 +7,14 @@ use troupe_protocol::{EventBody, ThreadId, Verdict};
 
 use super::stage::{Stage, assert_resumed_in_place, first_thread, signal};
 use super::victim::{Point, die_at};
-use crate::support::Project;
+use crate::support::{Project, TIME_TO_FAIL};
 
 pub const STILL_SIGNED_IN: [&str; 4] = ["--message", "Go to /cart", "--message", r#"Verify "Your cart" is visible"#];
 
 /// A finished test that has signed in.
 pub fn signed_in(stage: &Stage) -> ThreadId {
     let suite = json!({"base_url": stage.site.url(), "tests": [{"steps": journey("")[..5]}]});
-    first_thread(&stage.project.run(&suite, &["--step-timeout", "10s"]).exits(0).results().batch_id)
+    first_thread(&stage.project.run(&suite, &[]).exits(0).results().batch_id)
 }
 
 #[test]
@@ -45,7 +45,10 @@ fn a_finished_thread_takes_messages_still_signed_in_and_keeps_its_verdict() {
     let thread = signed_in(&stage);
     stage.project.troupe(&[&["resume", thread.as_str()], &STILL_SIGNED_IN[..]].concat()).exits(0);
     let sign_out = ["--message", r#"Click "Sign out""#, "--message", r#"Verify "Your cart" is visible"#];
-    stage.project.troupe(&[&["resume", thread.as_str(), "--step-timeout", "3s"], &sign_out[..]].concat()).exits(1);
+    stage
+        .project
+        .troupe(&[&["resume", thread.as_str(), "--step-timeout", TIME_TO_FAIL], &sign_out[..]].concat())
+        .exits(1);
     assert_eq!((stage.site.logins(), stage.site.count("POST /logout")), (1, 1));
     let batch = thread.as_str().trim_end_matches(".0.1").parse().unwrap();
     assert_eq!(stage.results_so_far(&batch).tests[0].verdict, Some(Verdict::Passed));
@@ -57,8 +60,7 @@ fn run_resume_finishes_a_batch_and_runs_no_finished_test_again() {
     let mut suite = journey_suite(&stage.site.url(), 3);
     suite["tests"][1]["steps"].as_array_mut().unwrap().insert(5, json!("Wait 3 seconds"));
     stage.project.write("suite.json", suite);
-    let mut run =
-        stage.project.spawn(&["run", "suite.json", "--workers", "1", "--lease", "2s", "--step-timeout", "30s"]);
+    let mut run = stage.project.spawn(&["run", "suite.json", "--workers", "1", "--lease", "2s"]);
     run.reaches("the second test signs in", || stage.site.logins() == 2);
     let batch = stage.runtime.block_on(stage.store.queues()).unwrap().remove(0).batch;
     run.reaches("it pauses", || stage.has_reached(&ThreadId::of_attempt(&batch, 1, 1), 5));
@@ -113,7 +115,9 @@ fn an_export_moves_a_thread_between_stores_and_is_signed_in_only_with_its_creden
         );
         assert_eq!(elsewhere.troupe(&["import", "thread.json", "--thread", name]).exits(0).stdout.trim(), name);
         assert_eq!(elsewhere.events(&name.parse().unwrap()), stage.project.events(&thread));
-        elsewhere.troupe(&[&["resume", name, "--step-timeout", "5s"], &STILL_SIGNED_IN[..]].concat()).exits(exit);
+        elsewhere
+            .troupe(&[&["resume", name, "--step-timeout", TIME_TO_FAIL], &STILL_SIGNED_IN[..]].concat())
+            .exits(exit);
     }
     assert_eq!(stage.site.logins(), 1);
     elsewhere.troupe(&["import", "thread.json", "--thread", "plain"]).exits(2).mentions(&["already a thread"]);

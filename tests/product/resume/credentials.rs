@@ -38,7 +38,7 @@ fn mode(path: &Path) -> u32 {
 #[test]
 fn they_leave_through_no_command_but_an_export_that_asks_for_them() {
     let (site, project) = (Site::start(), Project::new());
-    let run = project.run(&suite(&site), &["--junit", "junit.xml", "--step-timeout", "30s"]).exits(0);
+    let run = project.run(&suite(&site), &["--junit", "junit.xml"]).exits(0);
     let thread = first_thread(&run.results().batch_id);
     let print = |command, flags: &[&str]| project.troupe(&[&[command, thread.as_str()], flags].concat()).exits(0);
     assert_eq!(tokens_in(&raw_store(&project)), 3, "they were saved");
@@ -60,7 +60,7 @@ fn they_leave_through_no_command_but_an_export_that_asks_for_them() {
 fn under_a_key_they_are_encrypted_and_no_other_key_resumes_the_thread() {
     let (site, project) = (Site::start(), Project::new());
     let with_key = |key: &str, arguments: &[&str]| -> Finished {
-        Running::start(project.command(arguments).args(["--step-timeout", "30s"]).env("TROUPE_KEY", key)).finish()
+        Running::start(project.command(arguments).env("TROUPE_KEY", key)).finish()
     };
     project.write("suite.json", suite(&site));
     let thread: ThreadId =

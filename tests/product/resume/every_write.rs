@@ -25,8 +25,8 @@ fn kill_at_every_write(server: TestStore, restarts: bool) {
                 points.push(Point::write(nth, after));
             }
         }
-        // A check after an unknown outcome waits out the step's time, so that is not set higher.
-        let batch = stage.submit_with(json!(tests), "10s");
+        // Twelve pages share the machine, and a check after an unknown outcome waits out the step's time.
+        let batch = stage.submit_with(json!(tests), "20s");
         die_at(&stage, &batch, &points);
         batches.push(batch);
     }

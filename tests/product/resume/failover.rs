@@ -13,7 +13,7 @@ pub fn run(tests: usize) -> BatchResults {
     wait_until("the Sentinel knows the replica", || sentinel.ask("SENTINEL REPLICAS main").contains("\r\nok\r\n"));
     let project = Project::with_store(format!("redis+sentinel://127.0.0.1:{}/main", sentinel.port()));
     project.write("suite.json", journey_suite(&site.url(), tests));
-    let mut running = project.spawn(&["run", "suite.json", "--json", "-", "--workers", "4", "--step-timeout", "30s"]);
+    let mut running = project.spawn(&["run", "suite.json", "--json", "-", "--workers", "4"]);
     running.reaches("a third has ordered", || site.orders().len() >= tests / 3);
     master.kill();
 

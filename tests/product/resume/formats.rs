@@ -114,6 +114,6 @@ fn version_1_recordings_replay_with_no_model() {
     for name in ["people.yaml", "people.recordings.json"] {
         std::fs::copy(version_1(name), stage.project.path(name)).unwrap();
     }
-    stage.project.troupe(&["run", "people.yaml", "--base-url", &stage.site.url(), "--step-timeout", "30s"]).exits(0);
+    stage.project.troupe(&["run", "people.yaml", "--base-url", &stage.site.url()]).exits(0);
     assert_eq!(stage.site.count("POST /people/delete"), 1);
 }

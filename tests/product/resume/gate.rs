@@ -61,8 +61,7 @@ fn sender(site: &Site, (name, script): (&str, &str)) -> Value {
 #[test]
 fn a_write_from_anywhere_in_a_page_has_exactly_one_event() {
     let stage = Stage::new();
-    let tests =
-        stage.finish(&stage.submit_with(SENDERS.map(|way| sender(&stage.site, way)).into_iter().collect(), "15s"));
+    let tests = stage.finish(&stage.submit(SENDERS.map(|way| sender(&stage.site, way)).into_iter().collect()));
     let seen = tests.iter().map(|test| {
         let sent = stage.site.count(&format!("POST /{}/sink", test.name));
         (test.name.as_str(), test.verdict.unwrap().to_string(), stage.writes(&test.attempts[0].thread_id).len(), sent)
@@ -75,7 +74,7 @@ fn a_request_that_the_suite_calls_safe_is_no_write() {
     let stage = Stage::new();
     let tests = [SENDERS[1], SENDERS[3]].map(|way| sender(&stage.site, way));
     let suite = json!({"base_url": stage.site.url(), "safe_requests": ["/fetch/*"], "tests": tests});
-    let results = stage.project.run(&suite, &["--step-timeout", "30s"]).exits(0).results();
+    let results = stage.project.run(&suite, &[]).exits(0).results();
     let logged: Vec<_> = results.tests.iter().map(|test| stage.writes(&test.attempts[0].thread_id).len()).collect();
     assert_eq!((logged, stage.site.count("POST /fetch/sink")), (vec![0, 1], 1));
 }
@@ -103,7 +102,7 @@ fn a_write_that_waits_at_the_gate_never_reaches_the_site_after_sigkill() {
     let tests: Value = SENDERS.map(|way| sender(&stage.site, way)).into_iter().collect();
     let lingering = lingering_browser(&stage);
     for browser in [None, None, None, Some(&*lingering), Some(&*lingering)] {
-        let batch = stage.submit_with(tests.clone(), "15s");
+        let batch = stage.submit(tests.clone());
         die_with_browser(&stage, &batch, &vec![Point::first("write", false); SENDERS.len()], browser);
         stage.project.assert_no_browser_is_left();
         assert!(stage.results_so_far(&batch).tests.iter().all(|test| test.verdict.is_none()), "each was at the gate");

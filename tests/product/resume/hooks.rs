@@ -4,7 +4,7 @@ use serde_json::json;
 use troupe_fixture::{Quirks, Site, journey};
 use troupe_protocol::Verdict::{Failed, Passed};
 
-use crate::support::{Project, assert_mentions, failure};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions, failure};
 
 #[test]
 fn setup_signs_in_once_and_teardown_runs_after_a_failure() {
@@ -19,7 +19,7 @@ fn setup_signs_in_once_and_teardown_runs_after_a_failure() {
             {"steps": ["Go to /people", r#"Verify "Dora" is visible"#], "teardown": [r#"Click "Delete" in the row "Bob""#]},
         ],
     });
-    let results = project.run(&suite, &["--workers", "3"]).exits(1).results();
+    let results = project.run(&suite, &["--workers", "3", "--step-timeout", TIME_TO_FAIL]).exits(1).results();
     let verdicts: Vec<_> = results.tests.iter().chain(&results.hooks).flat_map(|test| test.verdict).collect();
     assert_eq!(verdicts, [Passed, Passed, Failed, Passed, Passed]);
     let writes: Vec<_> = site.requests().into_iter().filter(|request| request.starts_with("POST")).collect();
@@ -33,7 +33,7 @@ fn a_failed_setup_gives_each_test_its_verdict_and_teardown_still_runs() {
     let tests = json!([{"steps": ["Go to /todo"]}, {"steps": ["Go to /todo"]}]);
     let suite =
         json!({"base_url": site.url(), "setup": journey("")[..5], "teardown": ["Go to /visits"], "tests": tests});
-    for test in &project.run(&suite, &[]).exits(1).results().tests {
+    for test in &project.run(&suite, &["--step-timeout", TIME_TO_FAIL]).exits(1).results().tests {
         assert_eq!(test.verdict, Some(Failed));
         assert_mentions(&failure(test).message, &["setup", "Welcome"]);
     }

@@ -9,7 +9,7 @@ use troupe::store::{Store, patiently};
 use troupe_fixture::{Site, TestStore};
 use troupe_protocol::{BatchId, BatchResults, Event, EventBody, TestResult, ThreadId, Verdict};
 
-use crate::support::{Project, Running, wait_until};
+use crate::support::{Project, Running, TIME_TO_PASS, wait_until};
 
 pub struct Stage {
     pub site: Site,
@@ -32,7 +32,7 @@ impl Stage {
 
     /// Submits `tests` with a step time-out that a busy machine does not reach.
     pub fn submit(&self, tests: Value) -> BatchId {
-        self.submit_with(tests, "30s")
+        self.submit_with(tests, TIME_TO_PASS)
     }
 
     pub fn submit_with(&self, tests: Value, step_timeout: &str) -> BatchId {

@@ -9,7 +9,7 @@ use troupe_protocol::{TestResult, ThreadState};
 
 use super::stage::{Stage, assert_resumed_in_place, verdicts};
 use super::victim::{Point, die_at};
-use crate::support::{assert_mentions, failure};
+use crate::support::{TIME_TO_FAIL, assert_mentions, failure};
 
 const PLACE_ORDER: usize = 9;
 
@@ -35,7 +35,7 @@ fn an_unobserved_order_is_not_sent_again_and_only_a_new_positive_check_passes_it
         order_then("Negative", false, &[r#"Click "Orders""#, r#"Verify "Delivery details" is not visible"#]),
         order_then("Restarted", true, &[r#"Verify "Order placed" is visible"#]),
     ]);
-    let batch = stage.submit_with(tests, "8s");
+    let batch = stage.submit_with(tests, TIME_TO_FAIL);
     die_at(&stage, &batch, &vec![Point::unobserved(PLACE_ORDER); 4]);
     assert_eq!(stage.site.orders().len(), 4);
 
@@ -65,7 +65,7 @@ fn input_to_a_page_with_a_websocket_is_never_applied_again() {
         let steps = [&format!("Go to /{page}"), r#"Click "Send""#, r#"Verify "Delivered" is visible"#];
         json!({"steps": steps, "restart": false})
     };
-    let batch = stage.submit_with(json!([test("unobserved"), test("observed")]), "5s");
+    let batch = stage.submit_with(json!([test("unobserved"), test("observed")]), TIME_TO_FAIL);
     die_at(&stage, &batch, &[Point::unobserved(1), Point::before_step(2)]);
     let tests = stage.finish(&batch);
     assert_eq!(unknown_steps(&stage, &tests[0]), [r#"Click "Send""#]);
@@ -89,7 +89,7 @@ fn a_debounced_autosave_is_not_sent_twice() {
     let stage = Stage::new();
     let then = [r#"Wait for "Saved""#, "Wait 2 seconds", r#"Verify "Note" has value "Milk""#];
     let tests = json!([autosave(&stage, "answered", 700, &then), autosave(&stage, "unobserved", 700, &then)]);
-    let batch = stage.submit_with(tests, "8s");
+    let batch = stage.submit_with(tests, TIME_TO_FAIL);
     die_at(&stage, &batch, &[Point::before_step(3), Point::unobserved(2)]);
     let tests = stage.finish(&batch);
     assert_resumed_in_place(&tests[0]);
@@ -100,7 +100,7 @@ fn a_debounced_autosave_is_not_sent_twice() {
 #[test]
 fn an_autosave_that_the_rebuilding_swallows_is_not_blamed_on_the_app() {
     let stage = Stage::new();
-    let batch = stage.submit_with(json!([autosave(&stage, "note", 200, &[r#"Wait for "Saved""#])]), "5s");
+    let batch = stage.submit_with(json!([autosave(&stage, "note", 200, &[r#"Wait for "Saved""#])]), TIME_TO_FAIL);
     die_at(&stage, &batch, &[Point::first("write", false)]);
     let test = &stage.finish(&batch)[0];
     let outcome = (test.verdict.unwrap(), stage.site.count("POST /saves/note"));
@@ -111,7 +111,7 @@ fn an_autosave_that_the_rebuilding_swallows_is_not_blamed_on_the_app() {
 fn a_page_that_cannot_be_rebuilt_restarts_its_test_twice_at_most() {
     let stage = Stage::new();
     stage.site.page("/lottery", "<p>Draw</p><script>document.write(`<button>${Math.random()}</button>`)</script>");
-    let batch = stage.submit_with(json!([{"steps": ["Go to /lottery", r#"Verify "Draw" is visible"#]}]), "3s");
+    let batch = stage.submit_with(json!([{"steps": ["Go to /lottery", r#"Verify "Draw" is visible"#]}]), TIME_TO_FAIL);
     (0..3).for_each(|_| die_at(&stage, &batch, &[Point::before_step(1)]));
     let test = &stage.finish(&batch)[0];
     assert_eq!(verdicts(test), [Error; 3], "{test:#?}");
@@ -128,7 +128,7 @@ fn a_write_on_the_pages_own_timer_is_not_sent_twice() {
     stage.site.page("/timer", &format!("<p>Confirming</p><script>{confirm}</script>"));
     stage.site.page("/confirmed", "");
     let steps = ["Go to /timer", r#"Wait for "Sent""#, "Wait 3 seconds", r#"Verify "Confirming" is visible"#];
-    let batch = stage.submit_with(json!([{"steps": steps, "restart": false}]), "15s");
+    let batch = stage.submit(json!([{"steps": steps, "restart": false}]));
     die_at(&stage, &batch, &[Point::before_step(2)]);
     assert_resumed_in_place(&stage.finish(&batch)[0]);
     assert_eq!(stage.site.count("POST /confirmed"), 1);
