@@ -54,10 +54,10 @@ const ABSENT: &str = r#"Verify "Absent" is visible"#;
 fn the_test_that_took_longest_goes_first_the_next_time() {
     let (site, project) = (Site::start(), Project::new());
     let tests = suite(&site, [visit(&site, "quick", &[]), visit(&site, "slow", &["Wait 4 seconds"])]);
-    for _ in 0..2 {
-        project.run(&tests, &["--workers", "1"]).exits(0);
-    }
-    assert_eq!(visits(&site), ["quick", "slow", "slow", "quick"]);
+    let [first, _] = [(); 2].map(|()| project.run(&tests, &["--workers", "1"]).exits(0).results().tests);
+    // On a busy machine, a browser's first page can take longer than the wait.
+    let next_time = if first[1].duration_ms > first[0].duration_ms { ["slow", "quick"] } else { ["quick", "slow"] };
+    assert_eq!(visits(&site), [["quick", "slow"], next_time].concat());
 }
 
 #[test]

@@ -72,7 +72,9 @@ fn steps_keep_up_with_a_page_that_changes_in_place() {
         recycled,
         &[r#"Click "Delete" in the row "Bob""#, r#"Verify "Deleted Bob" is visible"#],
     );
-    let restless = "<p id=p></p><script>(function draw() { p.innerHTML = '<button>Go</button>'; requestAnimationFrame(draw) })()</script>";
+    // On a timer too, since a busy machine draws no frame for a while.
+    let restless = "<p id=p></p><script>const draw = () => p.innerHTML = '<button>Go</button>'; setInterval(draw, 20);
+        (function eachFrame() { draw(); requestAnimationFrame(eachFrame) })()</script>";
     cases.fails("replaced for ever", restless, &[r#"Click "Go""#], &["keeps"]);
     cases.check();
 }

@@ -1,9 +1,10 @@
 //! The fold of the stored log is the live state, whatever is done to a conversation.
 
-use troupe::{Agent, Conversation, CreateOptions, Host, Interruption, RestoreOptions, Workspace};
-use troupe_protocol::{Event, ThreadState};
+use troupe::{Agent, Conversation, Host, Interruption, RestoreOptions, Status, Workspace};
+use troupe_protocol::{Event, RunSettings, ThreadState};
 
 use super::stage::Stage;
+use crate::support::patient_options;
 
 const MESSAGES: [&str; 8] = [
     "Go to /people",
@@ -23,14 +24,18 @@ fn the_fold_of_the_stored_log_equals_the_live_state_after_every_event() {
     let mut kinds = std::collections::BTreeSet::new();
     for seed in 0..4 {
         stage.runtime.block_on(async {
-            let (mut random, mut options) =
-                (fastrand::Rng::with_seed(seed), CreateOptions::default().base_url(stage.site.url()));
-            options.settings.step_timeout_ms = 500;
+            let (mut random, options) = (fastrand::Rng::with_seed(seed), patient_options(stage.site.url()));
+            let mut hurried = RestoreOptions::default();
+            hurried.settings = Some(RunSettings { step_timeout_ms: 500, ..options.settings.clone() });
             let mut live = Conversation::create(&host, Agent::new(), workspace(), options).await.unwrap();
             let thread = live.thread_id().clone();
             for text in ["Go to /register", "Submit form"] {
                 live.send_message(text).await.unwrap();
             }
+            // These must pass, so that there is a write. Many of the rest wait in vain, and how they end does not matter.
+            assert_eq!(live.run().await.unwrap(), Status::Success);
+            live.close().await.unwrap();
+            live = Conversation::restore(&host, &thread, Agent::new(), workspace(), hurried).await.unwrap();
             let (mut stored_fold, mut live_fold) = (ThreadState::default(), ThreadState::default());
             for _ in 0..40 {
                 match random.u8(..12) {

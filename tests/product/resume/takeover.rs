@@ -44,11 +44,11 @@ fn the_time_that_a_worker_was_frozen_fails_no_step() {
     let poll = "setInterval(async () => out.textContent = await (await fetch('/news')).text(), 300)";
     stage.site.page("/ticker", &format!("<p id=out></p><script>{poll}</script>"));
     stage.site.page("/news", "Nothing yet");
-    let batch = stage.submit_with(json!([{"steps": ["Go to /ticker", r#"Wait for "Ready""#]}]), "6s");
+    let batch = stage.submit_with(json!([{"steps": ["Go to /ticker", r#"Wait for "Ready""#]}]), "10s");
     let mut worker = stage.worker(1, "1m");
     worker.reaches("it waits", || stage.has_reached(&first_thread(&batch), 1) && stage.site.count("GET /news") > 1);
     signal(&worker, Signal::STOP);
-    std::thread::sleep(Duration::from_secs(7));
+    std::thread::sleep(Duration::from_secs(11));
     let polls = stage.site.count("GET /news");
     signal(&worker, Signal::CONT);
     worker.reaches("the page polls again", || stage.site.count("GET /news") > polls);
@@ -59,7 +59,7 @@ fn the_time_that_a_worker_was_frozen_fails_no_step() {
 #[test]
 fn a_step_that_lasts_many_leases_is_not_reclaimed() {
     let stage = Stage::on(TestStore::redis());
-    let (batch, _rivals) = (stage.submit(hesitant(8)), [stage.worker(2, "1500ms"), stage.worker(2, "1500ms")]);
+    let (batch, _rivals) = (stage.submit(hesitant(13)), [stage.worker(2, "4s"), stage.worker(2, "4s")]);
     let test = &stage.results(&batch)[0];
     assert_eq!((verdicts(test), test.attempts[0].resumes), (vec![Verdict::Passed], 0), "{test:#?}");
 }

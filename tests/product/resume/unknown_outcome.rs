@@ -58,7 +58,9 @@ fn input_to_a_page_with_a_websocket_is_never_applied_again() {
     let (stage, socket) = (Stage::new(), TcpListener::bind("127.0.0.1:0").unwrap());
     for page in ["unobserved", "observed"] {
         let script = format!("<script>const socket = new WebSocket('ws://{}')</script>", socket.local_addr().unwrap());
-        let send = format!("fetch('/clicked/{page}').then(() => out.textContent = 'Delivered')");
+        // The click lasts until the site has answered, so the kill cannot come first.
+        let request = format!("const r = new XMLHttpRequest(); r.open('GET', '/clicked/{page}', false); r.send()");
+        let send = format!("{request}; out.textContent = 'Delivered'");
         stage.site.page(&format!("/{page}"), &format!(r#"{script}<button onclick="{send}">Send</button><p id=out>"#));
     }
     let test = |page| {
@@ -87,8 +89,9 @@ fn autosave(stage: &Stage, name: &str, delay: u32, then: &[&str]) -> Value {
 #[test]
 fn a_debounced_autosave_is_not_sent_twice() {
     let stage = Stage::new();
-    let then = [r#"Wait for "Saved""#, "Wait 2 seconds", r#"Verify "Note" has value "Milk""#];
-    let tests = json!([autosave(&stage, "answered", 700, &then), autosave(&stage, "unobserved", 700, &then)]);
+    // The step that fills must be over before the save, and the pause must outlast a second one.
+    let then = [r#"Wait for "Saved""#, "Wait 3 seconds", r#"Verify "Note" has value "Milk""#];
+    let tests = json!([autosave(&stage, "answered", 2000, &then), autosave(&stage, "unobserved", 2000, &then)]);
     let batch = stage.submit_with(tests, TIME_TO_FAIL);
     die_at(&stage, &batch, &[Point::before_step(3), Point::unobserved(2)]);
     let tests = stage.finish(&batch);
