@@ -91,7 +91,7 @@ fn a_thread_that_kills_three_workers_ends_as_error() {
 
 #[test]
 fn redis_going_away_in_mid_batch_is_waited_out() {
-    let mut stage = Stage::on(TestStore::redis());
+    let mut stage = Stage::on(TestStore::redis_to_kill());
     let tests = customers(6).iter().map(|name| json!({"name": name, "steps": journey(name)})).collect();
     let (batch, hold, mut worker) = (stage.submit(tests), stage.site.hold("/checkout"), stage.worker(2, "2s"));
     worker.reaches("two orders wait for their answers", || stage.site.orders().len() == 2);
@@ -109,7 +109,7 @@ fn redis_going_away_in_mid_batch_is_waited_out() {
 
 #[test]
 fn a_short_run_of_chaos_loses_no_verdict_and_doubles_no_write() {
-    let tally = super::chaos::run(troupe_fixture::TestStore::redis(), 30, 8, 1);
+    let tally = super::chaos::run(TestStore::redis_to_kill(), 30, 8, 1);
     assert_eq!(tally.passed + tally.errors.len(), 30);
     assert!(tally.resumed_in_place + tally.restarted > 0, "the faults hit something: {tally:?}");
 }
