@@ -168,7 +168,7 @@ fn init_writes_a_valid_suite_and_overwrites_nothing() {
 
     let edited = format!("{}\n# mine\n", project.read("troupe.toml"));
     project.write("troupe.toml", &edited);
-    project.troupe(&["init"]);
+    project.troupe(&["init"]).exits(0).mentions(&["kept troupe.toml"]);
     assert_eq!(project.read("troupe.toml"), edited);
 }
 

@@ -1,6 +1,5 @@
 //! In which order, where and whether tests run; and what is left of them after their retention.
 
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -132,16 +131,10 @@ fn a_time_limit_stops_the_test_that_runs() {
 fn a_worker_whose_browser_will_not_start_fails_no_test() {
     let (site, project) = (Site::start(), Project::new());
     let real = troupe_browser::find_executable(None, false).unwrap();
-    project.write(
-        "fickle",
-        format!(
-            "#!/bin/sh\n[ -e \"$0.off\" ] && {{ echo >> \"$0.tries\"; exit 1; }}\nexec '{}' \"$@\"\n",
-            real.display()
-        ),
-    );
-    std::fs::set_permissions(project.path("fickle"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let unless_off = r#"[ -e "$0.off" ] && { echo >> "$0.tries"; exit 1; }"#;
+    let fickle = project.script("fickle", &format!("{unless_off}\nexec '{}' \"$@\"", real.display()));
     let batch = submit(&project, &suite(&site, [visit(&site, "a", &["Wait 2 seconds"]), visit(&site, "b", &[])]), &[]);
-    let mut broken = worker(&project, &["--browser", project.path("fickle").to_str().unwrap()]);
+    let mut broken = worker(&project, &["--browser", &fickle]);
     broken.reaches("the first test runs", || !visits(&site).is_empty());
     project.write("fickle.off", "");
     project.kill_browsers();
@@ -207,7 +200,7 @@ fn gc_leaves_no_key_of_an_expired_batch_and_takes_nothing_from_a_live_thread() {
     project.troupe(&["gc", "--retention", "0s"]).exits(0).mentions(&["batches: 1", "threads: 4"]);
     assert_eq!(project.events(&thread), events);
     project.troupe(&["stop", "live"]).exits(0);
-    live.finish();
+    live.finish().exits(3);
     project.troupe(&["gc", "--retention", "0s"]).exits(0);
     assert_eq!(keys(), ["{troupe}:1:changes"]);
 }

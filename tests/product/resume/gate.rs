@@ -1,6 +1,5 @@
 //! Every write passes the gate, and none gets past it when its keeper dies.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
@@ -86,14 +85,10 @@ fn lingering_browser(stage: &Stage) -> PathBuf {
     let detach = json!({"id": 1_000_000, "method": "Target.setAutoAttach", "params": options});
     let real = troupe_browser::find_executable(None, false).unwrap();
     let script = format!(
-        r#"#!/bin/sh
-{{ cat <&3; printf '%s\0' '{detach}'; sleep 2; }} | '{}' "$@" 3<&0 4>&1 >/dev/null | {{ cat >&4; cat >/dev/null; }}
-"#,
+        r#"{{ cat <&3; printf '%s\0' '{detach}'; sleep 2; }} | '{}' "$@" 3<&0 4>&1 >/dev/null | {{ cat >&4; cat >/dev/null; }}"#,
         real.display()
     );
-    stage.project.write("lingering", script);
-    std::fs::set_permissions(stage.project.path("lingering"), PermissionsExt::from_mode(0o700)).unwrap();
-    stage.project.path("lingering")
+    stage.project.script("lingering", &script).into()
 }
 
 #[test]
