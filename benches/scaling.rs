@@ -2,12 +2,12 @@
 
 mod support;
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use support::arguments;
-use support::command::Service;
+use support::command::{self, Service};
 use troupe_fixture::{Answer, ScriptedModel, Site, Speaker, TestStore};
 
 const TESTS_A_WORKER: usize = 8;
@@ -26,15 +26,15 @@ fn tests_a_second(processes: usize) -> f64 {
     let (site, store, folder) = (Site::start(), TestStore::redis(), tempfile::tempdir().expect("a folder"));
     let model = ScriptedModel::start(|asked| {
         let moves = asked.turns.iter().filter(|(speaker, _)| *speaker == Speaker::Tool).count();
-        let answer = match asked.tools.as_slice() {
-            [_judge] => Answer::call("verdict", json!({"agrees": true, "reason": "It is there."})),
-            _ if moves < MOVES => Answer::call("wait", json!({"seconds": moves as f64 / 1000.0})),
+        let answer = match moves {
+            _ if asked.is_for_the_judge() => Answer::call("verdict", json!({"agrees": true, "reason": "It is there."})),
+            ..MOVES => Answer::call("wait", json!({"seconds": moves as f64 / 1000.0})),
             _ => Answer::call("finish", json!({"checks": [{"kind": "text", "quote": "Sign in"}]})),
         };
         answer.after(Duration::from_millis(500))
     });
     let troupe = |arguments: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_troupe"));
+        let mut command = command::troupe();
         command.args(arguments).args(["--store", &store.url()]).current_dir(&folder).stderr(Stdio::null());
         command
     };
