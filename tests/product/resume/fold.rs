@@ -32,7 +32,7 @@ fn the_fold_of_the_stored_log_equals_the_live_state_after_every_event() {
             for text in ["Go to /register", "Submit form"] {
                 live.send_message(text).await.unwrap();
             }
-            // These must pass, so that there is a write. Many of the rest wait in vain, and how they end does not matter.
+            // These must pass, so that there is a write. Many later steps wait in vain, and may end in any way.
             assert_eq!(live.run().await.unwrap(), Status::Success);
             live.close().await.unwrap();
             live = Conversation::restore(&host, &thread, Agent::new(), workspace(), hurried).await.unwrap();
