@@ -1,13 +1,12 @@
 //! In which order, where and whether tests run; and what is left of them after their retention.
 
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::{Value, json};
 use troupe_fixture::{Site, TestStore};
 use troupe_protocol::{BatchResults, Verdict};
 
-use crate::support::{Project, Running, assert_mentions, failure, wait_until};
+use crate::support::{Project, Running, TIME_TO_FAIL, assert_mentions, failure, wait_until};
 
 /// A test that tells the site, by the path that it visits, when it ran.
 fn visit(site: &Site, id: &str, more: &[&str]) -> Value {
@@ -54,10 +53,10 @@ const ABSENT: &str = r#"Verify "Absent" is visible"#;
 fn the_test_that_took_longest_goes_first_the_next_time() {
     let (site, project) = (Site::start(), Project::new());
     let tests = suite(&site, [visit(&site, "quick", &[]), visit(&site, "slow", &["Wait 4 seconds"])]);
-    for _ in 0..2 {
-        project.run(&tests, &["--workers", "1"]).exits(0);
-    }
-    assert_eq!(visits(&site), ["quick", "slow", "slow", "quick"]);
+    let [first, _] = [(); 2].map(|()| project.run(&tests, &["--workers", "1"]).exits(0).results().tests);
+    // On a busy machine, a browser's first page can take longer than the wait.
+    let next_time = if first[1].duration_ms > first[0].duration_ms { ["slow", "quick"] } else { ["quick", "slow"] };
+    assert_eq!(visits(&site), [["quick", "slow"], next_time].concat());
 }
 
 #[test]
@@ -132,16 +131,10 @@ fn a_time_limit_stops_the_test_that_runs() {
 fn a_worker_whose_browser_will_not_start_fails_no_test() {
     let (site, project) = (Site::start(), Project::new());
     let real = troupe_browser::find_executable(None, false).unwrap();
-    project.write(
-        "fickle",
-        format!(
-            "#!/bin/sh\n[ -e \"$0.off\" ] && {{ echo >> \"$0.tries\"; exit 1; }}\nexec '{}' \"$@\"\n",
-            real.display()
-        ),
-    );
-    std::fs::set_permissions(project.path("fickle"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let unless_off = r#"[ -e "$0.off" ] && { echo >> "$0.tries"; exit 1; }"#;
+    let fickle = project.script("fickle", &format!("{unless_off}\nexec '{}' \"$@\"", real.display()));
     let batch = submit(&project, &suite(&site, [visit(&site, "a", &["Wait 2 seconds"]), visit(&site, "b", &[])]), &[]);
-    let mut broken = worker(&project, &["--browser", project.path("fickle").to_str().unwrap()]);
+    let mut broken = worker(&project, &["--browser", &fickle]);
     broken.reaches("the first test runs", || !visits(&site).is_empty());
     project.write("fickle.off", "");
     project.kill_browsers();
@@ -158,7 +151,7 @@ fn max_failures_cancels_the_rest_but_not_the_teardown() {
     let mut tests = suite(&site, [visit(&site, "a", &[ABSENT]), visit(&site, "b", &[]), visit(&site, "c", &[])]);
     tests["teardown"] = visit(&site, "teardown", &[])["steps"].take();
     let results = Project::new()
-        .run(&tests, &["--workers", "1", "--max-failures", "1", "--step-timeout", "2s"])
+        .run(&tests, &["--workers", "1", "--max-failures", "1", "--step-timeout", TIME_TO_FAIL])
         .exits(1)
         .results();
     assert_eq!(verdicts(&results), [Verdict::Failed, Verdict::Cancelled, Verdict::Cancelled]);
@@ -171,7 +164,7 @@ fn last_failed_and_repeat_each_choose_and_multiply_with_one_setup() {
     let mut tests = suite(&site, [visit(&site, "good", &[]), visit(&site, "bad", &[ABSENT])]);
     tests["setup"] = visit(&site, "setup", &[])["steps"].take();
     project.run(&tests, &["--last-failed"]).exits(2).mentions(&["no test failed"]);
-    project.run(&tests, &["--step-timeout", "2s"]).exits(1);
+    project.run(&tests, &["--step-timeout", TIME_TO_FAIL]).exits(1);
     site.page("/t/bad", "<p>Absent");
     let results = project.run(&tests, &["--last-failed", "--repeat-each", "3"]).exits(0).results();
     assert_eq!(results.tests.iter().map(|test| test.id.as_str()).collect::<Vec<_>>(), ["bad", "bad#r2", "bad#r3"]);
@@ -191,7 +184,7 @@ fn gc_leaves_no_key_of_an_expired_batch_and_takes_nothing_from_a_live_thread() {
     };
     let mut tests = suite(&site, [visit(&site, "good", &[]), visit(&site, "bad", &[ABSENT])]);
     tests["setup"] = json!(["Go to /login"]);
-    let results = project.run(&tests, &["--retries", "1", "--step-timeout", "2s"]).exits(1).results();
+    let results = project.run(&tests, &["--retries", "1", "--step-timeout", TIME_TO_FAIL]).exits(1).results();
     assert!(failure(&results.tests[1]).screenshot_blob.is_some());
     let before = keys();
     project.troupe(&["gc"]).exits(0);
@@ -207,7 +200,7 @@ fn gc_leaves_no_key_of_an_expired_batch_and_takes_nothing_from_a_live_thread() {
     project.troupe(&["gc", "--retention", "0s"]).exits(0).mentions(&["batches: 1", "threads: 4"]);
     assert_eq!(project.events(&thread), events);
     project.troupe(&["stop", "live"]).exits(0);
-    live.finish();
+    live.finish().exits(3);
     project.troupe(&["gc", "--retention", "0s"]).exits(0);
     assert_eq!(keys(), ["{troupe}:1:changes"]);
 }
