@@ -18,7 +18,8 @@ fn main() {
     let Some([tests, faults, seed]) = arguments::numbers([("TESTS", 500), ("FAULTS", 100), ("SEED", 1)]) else {
         return;
     };
-    for (name, store) in [("Redis", troupe_fixture::TestStore::redis as fn() -> _), ("PostgreSQL", chaos::own_postgres)]
+    for (name, store) in
+        [("Redis", troupe_fixture::TestStore::redis_to_kill as fn() -> _), ("PostgreSQL", chaos::own_postgres)]
     {
         let began = std::time::Instant::now();
         let chaos::Tally { passed, errors, resumed_in_place, restarted, takeovers } =

@@ -74,15 +74,14 @@ async fn a_user_needs_only_its_namespace_and_no_config() {
 
 #[tokio::test]
 async fn a_full_redis_refuses_batches_and_keeps_its_threads_and_leases() {
-    let redis = RedisServer::start();
+    // The append-only file's buffer would be in `used_memory`, though it does not count against the limit.
+    let redis = RedisServer::with("appendonly no");
     let store = open(&redis.url()).await.unwrap();
     let (lease, old) = (hold(&store, "running").await, hold(&store, "old").await);
     store.append(&old, 0, &one("e"), &[Blob::new(vec![7; 20 << 20])]).await.unwrap();
     store.dequeue(&old).await.unwrap();
     let accepted = batch();
     store.submit(&accepted, &[], &[]).await.unwrap();
-    // The append-only file's buffer does not count against the limit.
-    redis.ask("CONFIG SET appendonly no");
 
     redis.ask(&format!("CONFIG SET maxmemory {:.0}", redis.figure("used_memory") * 1.05));
     assert!(matches!(store.submit(&batch(), &[], &[]).await, Err(StoreError::Full(why)) if why.contains("troupe gc")));

@@ -28,7 +28,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn new() -> Self {
-        let project = Project::patient();
+        let project = Project::new();
         let shop = Served::from(&mut project.command(&["demo", "--serve", "127.0.0.1:0"]));
         let stand_ins = vec![("http://127.0.0.1:3000".to_owned(), shop.url.clone())];
         let exports = format!("export TROUPE_SECRET_PASSWORD={PASSWORD} TROUPE_SECRET_GATE=open NO_PROXY=127.0.0.1\n");

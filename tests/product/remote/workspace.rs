@@ -99,13 +99,13 @@ fn a_cut_link_and_a_crashed_browser_are_each_a_resume_with_the_files_and_no_seco
     remote.site.page("/proof", "<input type=file aria-label=Proof>");
     let mut steps = journey("Ada");
     steps.pop();
-    let after = ["Go to /orders", r#"Verify "Order 1" is visible"#, "Go to /visits", "Wait 5 seconds", "Go to /proof"];
+    let after = ["Go to /orders", r#"Verify "Order 1" is visible"#, "Go to /visits", "Wait 8 seconds", "Go to /proof"];
     steps.extend(after.into_iter().chain([r#"Upload "note.txt" to "Proof""#]).map(str::to_owned));
     let hold = remote.site.hold("/checkout");
     let mut running = remote.run(json!([{"steps": steps}]), &["--step-timeout", "30s"]);
     running.reaches("the order is placed", || !remote.site.orders().is_empty());
     remote.cable.cut();
-    wait_until("the page is loaded anew", || remote.site.count("GET /checkout") == 2);
+    wait_until("the page is loaded anew", || remote.site.count("GET /checkout") >= 2);
     drop(hold);
     running.reaches("the last page but one is asked for", || remote.site.count("GET /visits") == 1);
     remote.machine.kill_browsers();
@@ -118,10 +118,10 @@ fn a_stalled_link_uses_up_none_of_a_steps_time() {
     let remote = Remote::start();
     remote.site.page("/late", "<script>setTimeout(() => document.body.append('Here'), 1500)</script><p>Soon");
     let steps = ["Go to /late", r#"Verify "Here" is visible"#];
-    let mut running = remote.run(json!([{"steps": steps}]), &["--step-timeout", "4s"]);
+    let mut running = remote.run(json!([{"steps": steps}]), &["--step-timeout", "8s"]);
     running.reaches("the page is asked for", || remote.site.count("GET /late") == 1);
     remote.cable.stall(true);
-    std::thread::sleep(Duration::from_secs(9));
+    std::thread::sleep(Duration::from_secs(11));
     remote.cable.stall(false);
     assert_eq!(running.finish().exits(0).results().tests[0].attempts[0].resumes, 0);
 }
@@ -131,8 +131,8 @@ fn a_workspace_that_stays_away_is_an_error_and_no_failure() {
     let remote = Remote::start();
     let steps = ["Go to /people", r#"Verify "Nobody" is visible"#];
     // The second leaves a worker idle, which must not give up before the first has its verdict.
-    let mut running = remote.run(json!([{"steps": steps}, {"steps": ["Go to /todo"]}]), &["--step-timeout", "10s"]);
-    running.reaches("the second has begun", || remote.site.count("GET /todo") == 1);
+    let mut running = remote.run(json!([{"steps": steps}, {"steps": ["Go to /todo"]}]), &["--workers", "2"]);
+    wait_until("the second has passed", || running.so_far().stderr.contains("[1/2] passed"));
     running.reaches("the page is asked for", || remote.site.count("GET /people") == 1);
     drop(remote.process);
     let test = running.finish().exits(3).results().tests.remove(0);

@@ -138,6 +138,22 @@ fn a_write_on_the_pages_own_timer_is_not_sent_twice() {
 }
 
 #[test]
+fn a_timers_write_is_not_sent_twice_though_the_page_was_slow_only_the_first_time() {
+    let stage = Stage::new();
+    let confirm =
+        "setTimeout(() => fetch('/confirmed', {method: 'POST'}).then(() => document.body.append('Sent')), 3000)";
+    let slow_once = "if (!localStorage.seen) for (const until = Date.now() + 2000; Date.now() < until; );";
+    let script = format!("{confirm}; {slow_once} localStorage.seen = 1");
+    stage.site.page("/timer", &format!("<p>Confirming</p><script>{script}</script>"));
+    stage.site.page("/confirmed", "");
+    let steps = ["Go to /timer", r#"Wait for "Sent""#, "Wait 3 seconds", r#"Verify "Confirming" is visible"#];
+    let batch = stage.submit(json!([{"steps": steps, "restart": false}]));
+    die_at(&stage, &batch, &[Point::before_step(2)]);
+    assert_resumed_in_place(&stage.finish(&batch)[0]);
+    assert_eq!(stage.site.count("POST /confirmed"), 1);
+}
+
+#[test]
 fn a_dialog_whose_answer_sent_a_write_is_not_answered_again() {
     let stage = Stage::new();
     stage

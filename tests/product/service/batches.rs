@@ -5,7 +5,7 @@ use troupe::api::limits::{MAX_BATCH_BODY_BYTES, MAX_TESTS};
 use troupe_fixture::{Site, TestStore};
 
 use super::http::Served;
-use crate::support::{Project, assert_mentions};
+use crate::support::{Project, TIME_TO_FAIL, assert_mentions};
 
 fn reloads(count: usize) -> Value {
     json!({"suites": [(0..count).map(|n| json!({"id": n.to_string(), "steps": ["Reload"]})).collect::<Value>()]})
@@ -24,7 +24,7 @@ fn a_batch_runs_and_its_failures_run_again() {
             {"name": "Shop", "tests": [{"id": "good", "steps": ["Go to /login"]}]},
             [{"id": "bad", "steps": ["Go to /login", "Verify \"Nonsense\" is visible"]}],
         ],
-        "options": {"base_url": site.url(), "step_timeout": "2s", "timeout": 120},
+        "options": {"base_url": site.url(), "step_timeout": TIME_TO_FAIL, "timeout": 120},
     }));
     let results = server.once(&batch, "done", true);
     assert_eq!(column(&results["tests"], "verdict"), ["passed", "failed"]);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use troupe_fixture::{PASSWORD, Site};
 
 use super::http::{SERVE, Served};
-use crate::support::{ClosedPort, Project, Running, failure};
+use crate::support::{ClosedPort, Project, Running, TIME_TO_FAIL, failure};
 
 const SUITE: &str = r#"tests:
   - id: recorded
@@ -33,7 +33,8 @@ fn a_pipeline_needs_only_the_server_and_its_token() {
     });
     pipeline.write("tests/shop.yaml", SUITE);
     pipeline.write("tests/shop.recordings.json", json!({"v": 1, "tests": {"recorded": [recorded]}}));
-    let submitted = troupe(&["submit", "--base-url", &site.url(), "--tags", "not slow", "--step-timeout", "2s"]);
+    let submitted =
+        troupe(&["submit", "--base-url", &site.url(), "--tags", "not slow", "--step-timeout", TIME_TO_FAIL]);
     let batch = submitted.exits(0).stdout.trim().to_owned();
 
     let waited = troupe(&["wait", &batch, "--json", "-"]).exits(1).mentions(&[&format!("--server {}", server.url)]);

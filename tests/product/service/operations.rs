@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use troupe_fixture::{RedisServer, Site, TestStore, journey_suite};
 
 use super::http::{SERVE, Served};
-use crate::support::{Project, assert_mentions, wait_until};
+use crate::support::{Project, TIME_TO_PASS, assert_mentions, wait_until};
 
 fn reload() -> Value {
     json!({"suites": [[{"steps": ["Reload"]}]]})
@@ -71,7 +71,8 @@ fn a_server_that_is_killed_or_terminated_amid_a_batch_loses_nothing() {
         let project = Project::with_store(store.url());
         let first = Served::from(project.command(&SERVE).args(["1", "--lease", "3s"]));
         let steps = [format!("Go to {}/login", site.url()), "Wait 2 seconds".to_owned()];
-        let batch = first.submit(json!({"suites": [[{"steps": steps}], journey_suite(&site.url(), 1)]}));
+        let suites = json!([[{"steps": steps}], journey_suite(&site.url(), 1)]);
+        let batch = first.submit(json!({"suites": suites, "options": {"step_timeout": TIME_TO_PASS}}));
         wait_until("a test has begun", || !site.requests().is_empty());
         kill_process(first.process.pid(), signal).unwrap();
         assert_eq!(first.process.finish().code, (signal == Signal::TERM).then_some(0));

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use troupe_fixture::{Site, journey};
 
 use super::http::Served;
-use crate::support::Project;
+use crate::support::{Project, TIME_TO_PASS};
 
 const THREAD: &str = "/v1/threads/talk";
 
@@ -22,7 +22,7 @@ fn events(server: &Served) -> Vec<Value> {
 fn a_thread_takes_messages_forks_and_shows_all_its_blobs_but_the_credentials() {
     let (site, project) = (Site::start(), Project::new());
     let server = Served::start(&project, "1");
-    let options = json!({"base_url": site.url(), "screenshots": "all"});
+    let options = json!({"base_url": site.url(), "screenshots": "all", "step_timeout": TIME_TO_PASS});
     let new = json!({"thread_id": "talk", "messages": journey("Ada")[..4], "options": options});
     server.post("/v1/threads", &new).json(201);
     server.post("/v1/threads", &new).problem(409);
@@ -73,7 +73,8 @@ fn a_stream_is_kept_alive_and_goes_on_at_another_server_from_its_last_event() {
 fn two_hundred_readers_get_every_event_though_one_is_stalled() {
     let (site, project) = (Site::start(), Project::new());
     let server = Served::start(&project, "0");
-    let new = json!({"thread_id": "talk", "messages": journey("Ada"), "options": {"base_url": site.url()}});
+    let options = json!({"base_url": site.url(), "step_timeout": TIME_TO_PASS});
+    let new = json!({"thread_id": "talk", "messages": journey("Ada"), "options": options});
     server.post("/v1/threads", new).json(201);
     let mut readers: Vec<_> = (0..200).map(|_| server.open(&format!("GET {THREAD}/stream"), &[], "")).collect();
     assert!(server.get("/metrics").body.contains("\ntroupe_streams 200\n"));

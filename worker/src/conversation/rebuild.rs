@@ -30,17 +30,17 @@ fn quiet_span(state: &ThreadState, first_input: Option<&Act>) -> Duration {
 }
 
 /// How long after it was opened the page last sent a write by itself, as on a timer. Loading it again will do the same.
+/// It is counted from the start of the action that opened the page, since the timer began at any time after that.
 fn own_write_delay(state: &ThreadState, events: &[Event]) -> Duration {
     let acts = |act: &&Act| browser_action(&act.action).is_some_and(|action| action.acts());
     let Some(opener) = state.acts().rev().skip_while(|act| !act.history_has("loaded ")).find(acts) else {
         return Duration::ZERO;
     };
     let is_observation = |event: &&Event| matches!(event.body, EventBody::Observation(_));
-    let mut later = events.iter().skip(opener.seq as usize).skip_while(|event| !is_observation(event));
-    let opened_at = later.next().map_or(opener.at, |observation| observation.at);
+    let later = events.iter().skip(opener.seq as usize).skip_while(|event| !is_observation(event));
     let last =
         later.filter(|event| matches!(&event.body, EventBody::Write(write) if write.action == Some(opener.seq))).last();
-    last.and_then(|write| write.at.duration_since(opened_at).try_into().ok())
+    last.and_then(|write| write.at.duration_since(opener.at).try_into().ok())
         .map_or(Duration::ZERO, |delay: Duration| (delay + QUIET).min(LONGEST_QUIET))
 }
 
