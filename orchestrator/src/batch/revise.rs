@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use troupe_protocol::{BatchResults, BatchSpec, Role, TestId, Unit, Verdict};
+use troupe_protocol::{BatchResults, BatchSpec, Role, TestId, TestResult, Unit, Verdict};
 use troupe_store::{HISTORY_LENGTH, Store, StoreError};
 
 use super::schedule::history_keys;
@@ -43,6 +43,13 @@ pub fn repeat_each(batch: &mut BatchSpec, times: usize) {
         unit
     };
     batch.units = revised(&batch.units, |_, unit| (1..=times).map(|nth| copy(unit, nth)).collect());
+}
+
+/// Whether [`repeat_each`] made `test` from `original`.
+pub(super) fn is_copy_of(test: &TestResult, original: &TestResult) -> bool {
+    let nth = test.id.as_str().strip_prefix(original.id.as_str()).and_then(|rest| rest.strip_prefix("#r"));
+    nth.is_some_and(|nth| nth.parse::<usize>().is_ok())
+        && (&test.file, test.line, &test.name) == (&original.file, original.line, &original.name)
 }
 
 /// Keeps the tests that were `failed` or `error` in the latest batch of this store that ran them.
