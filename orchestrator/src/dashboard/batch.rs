@@ -96,6 +96,7 @@ impl<'a> TestRow<'a> {
     fn new(test: &'a TestResult, batch: &BatchSpec, histories: &Histories, links: Links) -> Self {
         let (key, failure) = (key_of(test), failure_of(test));
         let thread = test.culprit().map(|attempt| &attempt.thread_id).or(test.thread_id.as_ref());
+        let strip = |runs: &Vec<_>| Strip::new(runs, batch, test.thread_id.as_ref(), links.history(&key));
         Self {
             test,
             name: match test.role {
@@ -111,7 +112,7 @@ impl<'a> TestRow<'a> {
             duration: if test.attempts.is_empty() { String::new() } else { millis(test.duration_ms) },
             model: model_use(test.usage),
             caveats: caveat_rows(test),
-            strip: histories.get(&key).map(|runs| Strip::new(runs, batch, links.history(&key))).unwrap_or_default(),
+            strip: histories.get(&key).map(strip).unwrap_or_default(),
         }
     }
 

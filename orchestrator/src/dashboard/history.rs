@@ -1,7 +1,7 @@
 //! A test's past runs: as a strip beside its name, and as a page.
 
 use askama::Template;
-use troupe_protocol::{BatchSpec, PastRun, TestSpec, Verdict};
+use troupe_protocol::{BatchSpec, PastRun, TestSpec, ThreadId, Verdict};
 
 use super::links::Links;
 use super::parts::{Moment, millis};
@@ -43,9 +43,10 @@ fn tally(runs: &[PastRun]) -> String {
 }
 
 impl Strip {
-    /// As it stood when `batch` ran, so that an old batch's page does not tell of later runs.
-    pub fn new(runs: &[PastRun], batch: &BatchSpec, link: Option<String>) -> Self {
-        let own = runs.iter().position(|run| run.batch_id == batch.id);
+    /// As it stood when `thread`, the test's last attempt in `batch`, ended, so that an old batch's page does not tell
+    /// of later runs. The batch alone would not do: a repeated test has several runs in it.
+    pub fn new(runs: &[PastRun], batch: &BatchSpec, thread: Option<&ThreadId>, link: Option<String>) -> Self {
+        let own = runs.iter().position(|run| Some(&run.thread_id) == thread);
         let from = own.or_else(|| runs.iter().position(|run| run.at < batch.submitted_at));
         let runs = &runs[from.unwrap_or(runs.len())..];
         let streak = runs.iter().take_while(|run| own.is_some() && is_broken(run)).count();
@@ -116,22 +117,32 @@ impl HistoryPage {
 #[cfg(test)]
 mod tests {
     use troupe_protocol::Verdict::{Failed, Flaky, Passed};
-    use troupe_protocol::{BatchId, ThreadId};
 
     use super::*;
 
-    /// Of a batch that had the first of `verdicts`.
-    fn strip(verdicts: &[Verdict]) -> (bool, String) {
+    /// Of the run at `own` among `verdicts`, which are all of one batch.
+    fn strip_at(own: usize, verdicts: &[Verdict]) -> (bool, String) {
         let batch = BatchSpec::new(Default::default(), Vec::new());
-        let run = |(age, verdict): (usize, &Verdict)| PastRun {
-            batch_id: if age == 0 { batch.id.clone() } else { BatchId::generate() },
+        let run = |verdict: &Verdict| PastRun {
+            batch_id: batch.id.clone(),
             thread_id: ThreadId::generate(),
             verdict: *verdict,
             duration_ms: 1,
             at: batch.submitted_at,
         };
-        let strip = Strip::new(&verdicts.iter().enumerate().map(run).collect::<Vec<_>>(), &batch, None);
+        let runs: Vec<_> = verdicts.iter().map(run).collect();
+        let strip = Strip::new(&runs, &batch, Some(&runs[own].thread_id), None);
         (strip.newly_broken, strip.remark)
+    }
+
+    fn strip(verdicts: &[Verdict]) -> (bool, String) {
+        strip_at(0, verdicts)
+    }
+
+    #[test]
+    fn each_copy_of_a_repeated_test_is_marked_by_its_own_run() {
+        assert_eq!(strip_at(1, &[Failed, Passed, Passed]), (false, String::new()));
+        assert_eq!(strip_at(1, &[Passed, Failed, Passed]), (true, String::new()));
     }
 
     #[test]
