@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use askama::Template;
-use troupe_protocol::{BatchHead, BatchResults, BatchSpec, Failure, Role, TestResult, Verdict};
+use troupe_protocol::{BatchHead, BatchResults, BatchSpec, Failure, TestResult, Verdict};
 
 use super::causes::{Cause, failure_of, headline, latest_complaints};
 use super::history::Strip;
 use super::links::{Links, encoded};
 use super::parts::{Moment, Share, millis, progress, shares, word};
 use super::selection::{Filter, Histories, Selection, TESTS_A_CAUSE, key_of, searched_text};
-use crate::report::facts::{caveat_rows, model_use};
-use crate::report::text::{Row, counted};
+use crate::report::facts::{caveat_rows, model_use, name, repeats};
+use crate::report::text::{Row, counted, those_counted};
 
 struct TestRow<'a> {
     test: &'a TestResult,
@@ -73,12 +73,9 @@ pub(super) struct BatchPage<'a> {
 
 /// Of the whole batch, whatever the filter.
 fn facts(results: &BatchResults) -> Vec<String> {
-    let attempts = || results.tests.iter().chain(&results.hooks).flat_map(|test| &test.attempts);
-    let restarts = attempts().filter(|attempt| attempt.needs_restart && !attempt.last).count();
-    let counts = [
-        (attempts().filter(|attempt| !attempt.last).count() - restarts, "retry", "retries"),
-        (restarts, "restart", "restarts"),
-        (attempts().map(|attempt| attempt.resumes).sum(), "resume", "resumes"),
+    let tests = || results.tests.iter().chain(&results.hooks);
+    let attempts = || tests().flat_map(|test| &test.attempts);
+    let by_the_model = [
         (attempts().map(|attempt| attempt.repairs.len()).sum(), "repair", "repairs"),
         (
             attempts().map(|attempt| attempt.judged_by_the_model.len()).sum(),
@@ -87,7 +84,8 @@ fn facts(results: &BatchResults) -> Vec<String> {
         ),
     ];
     let mut facts = vec![format!("{} of test time", millis(attempts().map(|attempt| attempt.duration_ms).sum()))];
-    facts.extend(counts.iter().filter(|(count, ..)| *count > 0).map(|(count, one, many)| counted(count, one, many)));
+    facts.extend(repeats(tests()));
+    facts.extend(those_counted(&by_the_model));
     facts.push(model_use(results.usage).map_or_else(|| "no model calls".to_owned(), |usage| format!("model: {usage}")));
     facts
 }
@@ -99,12 +97,7 @@ impl<'a> TestRow<'a> {
         let strip = |runs: &Vec<_>| Strip::new(runs, batch, test.thread_id.as_ref(), links.history(&key));
         Self {
             test,
-            name: match test.role {
-                Role::Setup => format!("Setup of {}", test.suite),
-                Role::Teardown => format!("Teardown of {}", test.suite),
-                Role::Test if test.name.trim().is_empty() => test.id.to_string(),
-                Role::Test => test.name.clone(),
-            },
+            name: name(test),
             word: word(test.verdict),
             link: thread.and_then(|thread| links.thread(thread)),
             line: failure.and_then(|failure| failure.line).unwrap_or(test.line),

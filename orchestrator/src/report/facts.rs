@@ -2,16 +2,23 @@
 
 use troupe_protocol::{AttemptResult, FailedRequest, Failure, Role, TestResult, Usage, Verdict};
 
-use super::text::{Row, counted, printable};
+use super::text::{Row, counted, printable, those_counted};
+
+/// What a reader calls it.
+pub(crate) fn name(test: &TestResult) -> String {
+    match test.role {
+        Role::Setup => format!("Setup of {}", test.suite),
+        Role::Teardown => format!("Teardown of {}", test.suite),
+        Role::Test if test.name.trim().is_empty() => test.id.to_string(),
+        Role::Test => test.name.clone(),
+    }
+}
 
 /// The name and the id, as one harmless line.
 pub(super) fn title(test: &TestResult) -> String {
-    printable(&match test.role {
-        Role::Setup => format!("Setup of {}", test.suite),
-        Role::Teardown => format!("Teardown of {}", test.suite),
-        Role::Test if test.name == test.id.as_str() => test.name.clone(),
-        Role::Test => format!("{} [{}]", test.name, test.id),
-    })
+    let name = name(test);
+    let needs_id = test.role == Role::Test && name != test.id.as_str();
+    printable(&if needs_id { format!("{name} [{}]", test.id) } else { name })
 }
 
 pub(super) fn verdict_word(verdict: Option<Verdict>) -> String {
@@ -55,21 +62,21 @@ pub(super) fn attempt_rows(attempt: &AttemptResult, store_flag: &str) -> Vec<Row
     rows
 }
 
+/// The retries, restarts and resumes among the attempts that have ended, as in `2 retries`.
+pub(crate) fn repeats<'a>(tests: impl IntoIterator<Item = &'a TestResult>) -> Vec<String> {
+    let (mut retries, mut restarts, mut resumes) = (0, 0, 0);
+    for test in tests {
+        let followed = test.attempts.split_last().map_or(&[][..], |(_, earlier)| earlier);
+        restarts += followed.iter().filter(|attempt| attempt.needs_restart).count();
+        retries += followed.iter().filter(|attempt| !attempt.needs_restart).count();
+        resumes += test.attempts.iter().map(|attempt| attempt.resumes).sum::<usize>();
+    }
+    those_counted(&[(retries, "retry", "retries"), (restarts, "restart", "restarts"), (resumes, "resume", "resumes")])
+}
+
 /// What a reader should know even of a pass: what was done twice, and where the model had a say.
 pub(crate) fn caveat_rows(test: &TestResult) -> Vec<Row> {
-    let followed = test.attempts.split_last().map_or(&[][..], |(_, earlier)| earlier);
-    let restarts = followed.iter().filter(|attempt| attempt.needs_restart).count();
-    let resumes = test.attempts.iter().map(|attempt| attempt.resumes).sum();
-    let repeats: Vec<String> = [
-        (followed.len() - restarts, "retry", "retries"),
-        (restarts, "restart", "restarts"),
-        (resumes, "resume", "resumes"),
-    ]
-    .into_iter()
-    .filter(|(count, ..)| *count > 0)
-    .map(|(count, one, many)| counted(count, one, many))
-    .collect();
-    let mut rows = Vec::new();
+    let (repeats, mut rows) = (repeats([test]), Vec::new());
     if !repeats.is_empty() {
         rows.push(("needed", repeats.join(", ")));
     }

@@ -55,6 +55,11 @@ pub(crate) fn counted(count: impl Display, one: &str, many: &str) -> String {
     format!("{count} {}", if count == "1" { one } else { many })
 }
 
+/// Leaves out what there is none of.
+pub(crate) fn those_counted(counts: &[(usize, &str, &str)]) -> Vec<String> {
+    counts.iter().filter(|(count, ..)| *count > 0).map(|(count, one, many)| counted(count, one, many)).collect()
+}
+
 pub(crate) fn duration(duration: Duration) -> String {
     match duration.as_secs() {
         0 => format!("{}ms", duration.as_millis()),
