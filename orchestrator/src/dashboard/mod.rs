@@ -4,6 +4,7 @@ mod assets;
 mod batch;
 mod causes;
 mod history;
+mod kin;
 mod links;
 mod overview;
 mod parts;

@@ -6,18 +6,19 @@ use actix_web::web::{self, Data, Path, Query, ServiceConfig};
 use actix_web::{HttpResponse, ResponseError};
 use askama::Template;
 use serde::Deserialize;
-use troupe_protocol::{BatchId, BatchResults, Event, InvalidId, PastRun, ThreadId, ThreadState, Verdict};
-use troupe_store::{HISTORY_LENGTH, Store, StoreError};
+use troupe_protocol::{BatchId, BatchResults, InvalidId, ThreadId, ThreadState, Verdict};
+use troupe_store::{HISTORY_LENGTH, StoreError};
 use troupe_worker::Host;
 
 use super::assets::ASSETS;
 use super::batch::BatchPage;
 use super::history::HistoryPage;
+use super::kin::{Kin, telling_attempt};
 use super::links::Links;
 use super::overview::{BATCHES_A_PAGE, BatchesPage, WorkersPage};
 use super::parts::render;
 use super::selection::{Filter, Selection};
-use super::thread::{Kin, Log, ThreadPage};
+use super::thread::{Log, ThreadPage};
 use crate::batch::{Fleet, unserved};
 
 /// The pages read a `Data<Host>`, and their buttons call the API under `/v1`.
@@ -129,54 +130,12 @@ async fn history(host: Data<Host>, key: Path<String>) -> Answer {
     show(&HistoryPage::new(test, runs, reasons))
 }
 
-/// The state of the attempt that explains a run's verdict. A run names its last attempt, but a failure may lie before
-/// a retry that passed or was not judged.
-async fn telling_attempt(store: &dyn Store, run: &PastRun) -> Result<ThreadState, StoreError> {
-    let mut state = state_of(store, &run.thread_id).await?;
-    if matches!(run.verdict, Verdict::Flaky | Verdict::Failed)
-        && let Some((batch, unit, last)) = origin(&run.thread_id)
-    {
-        for earlier in (1..last).rev() {
-            if state.endings.first().is_some_and(|ending| ending.verdict == Verdict::Failed) {
-                break;
-            }
-            state = state_of(store, &ThreadId::of_attempt(&batch, unit, earlier)).await?;
-        }
-    }
-    Ok(state)
-}
-
-async fn state_of(store: &dyn Store, thread: &ThreadId) -> Result<ThreadState, StoreError> {
-    Ok(ThreadState::fold(&Event::decode_log(&store.events(thread, 0).await?).0))
-}
-
-/// The batch, the unit and the attempt that [`ThreadId::of_attempt`] made it from.
-fn origin(thread: &ThreadId) -> Option<(BatchId, u32, u32)> {
-    let (rest, attempt) = thread.as_str().rsplit_once('.')?;
-    let (batch, unit) = rest.rsplit_once('.')?;
-    Some((batch.parse().ok()?, unit.parse().ok()?, attempt.parse().ok()?))
-}
-
-async fn kin(store: &dyn Store, thread: &ThreadId, needs_test: bool) -> Result<Kin, StoreError> {
-    let Some((batch, unit, _)) = origin(thread) else { return Ok(Kin::default()) };
-    if store.status(&batch).await?.is_none_or(|status| unit as usize >= status.head.units) {
-        return Ok(Kin::default());
-    }
-    let mut attempts = store.attempts(&batch, 0).await?;
-    attempts.retain(|attempt| attempt.unit == unit);
-    let is_open = attempts.last().is_none_or(|attempt| !attempt.last);
-    let open = is_open.then(|| ThreadId::of_attempt(&batch, unit, attempts.len() as u32 + 1));
-    let spec = if needs_test { store.batch(&batch).await? } else { None };
-    let test = spec.and_then(|spec| Some(spec.units.into_iter().nth(unit as usize)?.test));
-    Ok(Kin { batch: Some(batch), test, attempts, open })
-}
-
 async fn thread(host: Data<Host>, id: Path<String>) -> Answer {
     let id: ThreadId = id.parse()?;
     // Before the log, so that a thread that ends in between is looked at once more.
     let info = host.store.thread(&id).await?;
     let log = Log::read(&host.store, &id).await?;
-    let kin = kin(host.store.as_ref(), &id, log.as_ref().is_none_or(Log::is_empty)).await?;
+    let kin = Kin::read(host.store.as_ref(), &id, log.as_ref().is_none_or(Log::is_empty)).await?;
     // An attempt that was cancelled in the queue has a verdict and no log.
     if log.is_none() && !kin.attempts.iter().any(|attempt| attempt.thread_id == id) {
         return Err(Trouble::Missing("thread"));

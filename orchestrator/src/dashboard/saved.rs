@@ -13,10 +13,11 @@ use troupe_store::StoreError;
 use super::assets::ASSETS;
 use super::batch::BatchPage;
 use super::causes::urgency;
+use super::kin::Kin;
 use super::links::{Contents, FOLDER, Links};
 use super::parts::render;
 use super::selection::{Filter, Selection};
-use super::thread::{Kin, Log, ThreadPage};
+use super::thread::{Log, ThreadPage};
 use crate::batch::Source;
 
 const INDEX: &str = "index.html";

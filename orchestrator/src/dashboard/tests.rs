@@ -10,10 +10,11 @@ use troupe_store::StoreError;
 
 use super::ReportFolder;
 use super::batch::BatchPage;
+use super::kin::Kin;
 use super::links::Links;
 use super::parts::render;
 use super::selection::{Filter, Histories, Selection};
-use super::thread::{Kin, Log, ThreadPage};
+use super::thread::{Log, ThreadPage};
 use crate::batch::Source;
 
 /// Gives every thread this log, or with none never answers. A blob holds its own name.

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use askama::Template;
 use troupe_protocol::{
-    AttemptResult, BatchId, BlobId, Event, EventBody, LogError, Status, TestSpec, ThreadId, ThreadState, history_key,
+    AttemptResult, BlobId, Event, EventBody, LogError, Status, TestSpec, ThreadId, ThreadState, history_key,
 };
 use troupe_store::{StoreError, ThreadInfo};
 
+use super::kin::Kin;
 use super::links::Links;
 use super::parts::{Moment, millis, word};
 use super::timeline::{Happening, StepView, timeline};
@@ -52,18 +53,6 @@ impl Log {
     pub fn is_empty(&self) -> bool {
         self.events.is_empty()
     }
-}
-
-/// Where a thread stands in its batch.
-#[derive(Default)]
-pub(super) struct Kin {
-    pub batch: Option<BatchId>,
-    /// For a thread whose log does not say.
-    pub test: Option<TestSpec>,
-    /// Those at the same test that have ended.
-    pub attempts: Vec<AttemptResult>,
-    /// The attempt that follows them, if one does.
-    pub open: Option<ThreadId>,
 }
 
 struct Shot {

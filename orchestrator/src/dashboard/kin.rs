@@ -1,0 +1,61 @@
+//! From one attempt to the others at its test, by way of its id.
+
+use troupe_protocol::{AttemptResult, BatchId, Event, PastRun, TestSpec, ThreadId, ThreadState, Verdict};
+use troupe_store::{Store, StoreError};
+
+/// Where a thread stands in its batch.
+#[derive(Default)]
+pub(super) struct Kin {
+    pub batch: Option<BatchId>,
+    /// For a thread whose log does not say.
+    pub test: Option<TestSpec>,
+    /// Those at the same test that have ended.
+    pub attempts: Vec<AttemptResult>,
+    /// The attempt that follows them, if one does.
+    pub open: Option<ThreadId>,
+}
+
+impl Kin {
+    /// `needs_test` costs a reading of the whole batch.
+    pub async fn read(store: &dyn Store, thread: &ThreadId, needs_test: bool) -> Result<Self, StoreError> {
+        let Some((batch, unit, _)) = origin(thread) else { return Ok(Self::default()) };
+        if store.status(&batch).await?.is_none_or(|status| unit as usize >= status.head.units) {
+            return Ok(Self::default());
+        }
+        let mut attempts = store.attempts(&batch, 0).await?;
+        attempts.retain(|attempt| attempt.unit == unit);
+        let is_open = attempts.last().is_none_or(|attempt| !attempt.last);
+        let open = is_open.then(|| ThreadId::of_attempt(&batch, unit, attempts.len() as u32 + 1));
+        let spec = if needs_test { store.batch(&batch).await? } else { None };
+        let test = spec.and_then(|spec| Some(spec.units.into_iter().nth(unit as usize)?.test));
+        Ok(Self { batch: Some(batch), test, attempts, open })
+    }
+}
+
+/// The state of the attempt that explains a run's verdict. A run names its last attempt, but a failure may lie before
+/// a retry that passed or was not judged.
+pub(super) async fn telling_attempt(store: &dyn Store, run: &PastRun) -> Result<ThreadState, StoreError> {
+    let mut state = state_of(store, &run.thread_id).await?;
+    if matches!(run.verdict, Verdict::Flaky | Verdict::Failed)
+        && let Some((batch, unit, last)) = origin(&run.thread_id)
+    {
+        for earlier in (1..last).rev() {
+            if state.endings.first().is_some_and(|ending| ending.verdict == Verdict::Failed) {
+                break;
+            }
+            state = state_of(store, &ThreadId::of_attempt(&batch, unit, earlier)).await?;
+        }
+    }
+    Ok(state)
+}
+
+async fn state_of(store: &dyn Store, thread: &ThreadId) -> Result<ThreadState, StoreError> {
+    Ok(ThreadState::fold(&Event::decode_log(&store.events(thread, 0).await?).0))
+}
+
+/// The batch, the unit and the attempt that [`ThreadId::of_attempt`] made it from.
+fn origin(thread: &ThreadId) -> Option<(BatchId, u32, u32)> {
+    let (rest, attempt) = thread.as_str().rsplit_once('.')?;
+    let (batch, unit) = rest.rsplit_once('.')?;
+    Some((batch.parse().ok()?, unit.parse().ok()?, attempt.parse().ok()?))
+}
