@@ -107,6 +107,13 @@ impl ThreadId {
         Self(format!("{batch}.{unit}.{attempt}"))
     }
 
+    /// What [`ThreadId::of_attempt`] made it from, if it has that form.
+    pub fn as_attempt(&self) -> Option<(BatchId, u32, u32)> {
+        let (batch, numbers) = self.0.split_once('.')?;
+        let (unit, attempt) = numbers.split_once('.')?;
+        Some((batch.parse().ok()?, unit.parse().ok()?, attempt.parse().ok()?))
+    }
+
     /// Its name up to the first dot. That is an attempt's batch; for another thread, there may be no such batch.
     pub fn batch(&self) -> Option<BatchId> {
         self.0.split_once('.')?.0.parse().ok()

@@ -97,8 +97,7 @@ async fn tell_status(call: &Call, code: StatusCode, thread_id: ThreadId) -> Answ
 /// Refuses a name that is taken, and one that an attempt of a batch could come to have.
 async fn new_name(call: &Call, wanted: Option<ThreadId>) -> Result<ThreadId, Refusal> {
     let name = wanted.unwrap_or_else(ThreadId::generate);
-    let parts: Vec<&str> = name.as_str().split('.').collect();
-    if matches!(parts[..], [_, unit, attempt] if unit.parse::<u32>().is_ok() && attempt.parse::<u32>().is_ok()) {
+    if name.as_attempt().is_some() {
         return Err(Refusal::invalid(format!("{name} has the form of an attempt's id: choose another name")));
     }
     match call.store().thread(&name).await? {

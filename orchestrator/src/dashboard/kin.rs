@@ -18,7 +18,7 @@ pub(super) struct Kin {
 impl Kin {
     /// `needs_test` costs a reading of the whole batch.
     pub async fn read(store: &dyn Store, thread: &ThreadId, needs_test: bool) -> Result<Self, StoreError> {
-        let Some((batch, unit, _)) = origin(thread) else { return Ok(Self::default()) };
+        let Some((batch, unit, _)) = thread.as_attempt() else { return Ok(Self::default()) };
         if store.status(&batch).await?.is_none_or(|status| unit as usize >= status.head.units) {
             return Ok(Self::default());
         }
@@ -37,7 +37,7 @@ impl Kin {
 pub(super) async fn telling_attempt(store: &dyn Store, run: &PastRun) -> Result<ThreadState, StoreError> {
     let mut state = state_of(store, &run.thread_id).await?;
     if matches!(run.verdict, Verdict::Flaky | Verdict::Failed)
-        && let Some((batch, unit, last)) = origin(&run.thread_id)
+        && let Some((batch, unit, last)) = run.thread_id.as_attempt()
     {
         for earlier in (1..last).rev() {
             if state.endings.first().is_some_and(|ending| ending.verdict == Verdict::Failed) {
@@ -51,11 +51,4 @@ pub(super) async fn telling_attempt(store: &dyn Store, run: &PastRun) -> Result<
 
 async fn state_of(store: &dyn Store, thread: &ThreadId) -> Result<ThreadState, StoreError> {
     Ok(ThreadState::fold(&Event::decode_log(&store.events(thread, 0).await?).0))
-}
-
-/// The batch, the unit and the attempt that [`ThreadId::of_attempt`] made it from.
-fn origin(thread: &ThreadId) -> Option<(BatchId, u32, u32)> {
-    let (rest, attempt) = thread.as_str().rsplit_once('.')?;
-    let (batch, unit) = rest.rsplit_once('.')?;
-    Some((batch.parse().ok()?, unit.parse().ok()?, attempt.parse().ok()?))
 }

@@ -123,12 +123,12 @@ fn a_page_that_cannot_be_rebuilt_restarts_its_test_twice_at_most() {
     }
 }
 
-#[test]
-fn a_write_on_the_pages_own_timer_is_not_sent_twice() {
+/// The page sets a timer for a write, and then runs `script`.
+fn assert_the_timers_write_is_sent_once(script: &str) {
     let stage = Stage::new();
     let confirm =
-        "setTimeout(() => fetch('/confirmed', {method: 'POST'}).then(() => document.body.append('Sent')), 2500)";
-    stage.site.page("/timer", &format!("<p>Confirming</p><script>{confirm}</script>"));
+        "setTimeout(() => fetch('/confirmed', {method: 'POST'}).then(() => document.body.append('Sent')), 3000)";
+    stage.site.page("/timer", &format!("<p>Confirming</p><script>{confirm}; {script}</script>"));
     stage.site.page("/confirmed", "");
     let steps = ["Go to /timer", r#"Wait for "Sent""#, "Wait 3 seconds", r#"Verify "Confirming" is visible"#];
     let batch = stage.submit(json!([{"steps": steps, "restart": false}]));
@@ -138,19 +138,14 @@ fn a_write_on_the_pages_own_timer_is_not_sent_twice() {
 }
 
 #[test]
+fn a_write_on_the_pages_own_timer_is_not_sent_twice() {
+    assert_the_timers_write_is_sent_once("");
+}
+
+#[test]
 fn a_timers_write_is_not_sent_twice_though_the_page_was_slow_only_the_first_time() {
-    let stage = Stage::new();
-    let confirm =
-        "setTimeout(() => fetch('/confirmed', {method: 'POST'}).then(() => document.body.append('Sent')), 3000)";
     let slow_once = "if (!localStorage.seen) for (const until = Date.now() + 2000; Date.now() < until; );";
-    let script = format!("{confirm}; {slow_once} localStorage.seen = 1");
-    stage.site.page("/timer", &format!("<p>Confirming</p><script>{script}</script>"));
-    stage.site.page("/confirmed", "");
-    let steps = ["Go to /timer", r#"Wait for "Sent""#, "Wait 3 seconds", r#"Verify "Confirming" is visible"#];
-    let batch = stage.submit(json!([{"steps": steps, "restart": false}]));
-    die_at(&stage, &batch, &[Point::before_step(2)]);
-    assert_resumed_in_place(&stage.finish(&batch)[0]);
-    assert_eq!(stage.site.count("POST /confirmed"), 1);
+    assert_the_timers_write_is_sent_once(&format!("{slow_once} localStorage.seen = 1"));
 }
 
 #[test]
