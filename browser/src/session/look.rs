@@ -85,7 +85,7 @@ impl Session {
     pub async fn outline(&self) -> Result<Option<Vec<String>>, BrowserError> {
         let read = || async {
             let views = self.staying_views().await?;
-            self.uncover(&views).await?;
+            self.uncover_off_the_clock(&views).await?;
             let (mut lines, mut references, mut taken) = (Vec::new(), Vec::new(), 0);
             for view in views {
                 let own: Outline = self.script_in(&view.world, "outline", (taken,)).await?;

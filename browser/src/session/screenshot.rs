@@ -56,7 +56,7 @@ impl Session {
     async fn to_mask(&self, is_secret: Option<IsSecret<'_>>) -> Result<Vec<usize>, Halt> {
         let Some(is_secret) = is_secret else { return Ok(Vec::new()) };
         let views = self.views().await?;
-        self.uncover(&views).await?;
+        self.uncover_off_the_clock(&views).await?;
         let (mut clear, mut places) = (Vec::new(), Vec::new());
         for view in views.iter().rev() {
             let texts: Vec<Maskable> = self.script_in(&view.world, "maskableTexts", (&clear,)).await?;

@@ -1,7 +1,7 @@
 //! Closed shadow roots, which no script can find, and which DevTools finds only by listing the whole document.
 
 use std::collections::{HashMap, HashSet};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures::future::try_join_all;
 use serde_json::{Value, json};
@@ -16,6 +16,8 @@ use crate::BrowserError;
 const DEPTH: u32 = 24;
 /// A step that only waits spends at most one part in this many on listing documents.
 const THRIFT: u32 = 6;
+/// A listing that takes longer has met a page that hangs.
+const LONGEST_LISTING: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Default)]
 pub(super) struct Shadows {
@@ -38,19 +40,34 @@ impl Session {
 
     /// Makes the next snapshot take in what is in closed shadow roots, which is too dear to do for every one.
     pub async fn find_closed_roots(&self) -> Result<(), BrowserError> {
-        self.look(|| async { self.uncover(&self.views().await?).await }).await.map(drop)
+        self.look(|| async { self.uncover_off_the_clock(&self.views().await?).await }).await.map(drop)
     }
 
     /// Gives each view's script its closed roots. Returns whether any was new.
     pub(super) async fn uncover(&self, views: &[View]) -> Result<bool, Halt> {
+        self.uncover_all(views, self.document_handles(views).await?).await
+    }
+
+    /// For a look, which is not repeated as a wait is. A large page on a busy machine takes seconds to list, and must
+    /// not be taken for one that hangs. One that does hang gives no document, and that is on the clock.
+    pub(super) async fn uncover_off_the_clock(&self, views: &[View]) -> Result<(), Halt> {
+        let listing = self.uncover_all(views, self.document_handles(views).await?);
+        self.clock.paused(tokio::time::timeout(LONGEST_LISTING, listing)).await.unwrap_or(Err(Halt::Stale)).map(drop)
+    }
+
+    async fn document_handles(&self, views: &[View]) -> Result<Vec<Value>, Halt> {
+        try_join_all(views.iter().map(|view| self.handle_of(&view.world, "document"))).await
+    }
+
+    async fn uncover_all(&self, views: &[View], documents: Vec<Value>) -> Result<bool, Halt> {
         let began = Instant::now();
-        let news = try_join_all(views.iter().map(|view| self.uncover_in(&view.world))).await?;
+        let each = views.iter().zip(documents).map(|(view, document)| self.uncover_in(&view.world, document));
+        let news = try_join_all(each).await?;
         self.watcher.seen().shadows.due = Some(began + began.elapsed() * THRIFT);
         Ok(news.contains(&true))
     }
 
-    async fn uncover_in(&self, world: &World) -> Result<bool, Halt> {
-        let document = self.handle_of(world, "document").await?;
+    async fn uncover_in(&self, world: &World, document: Value) -> Result<bool, Halt> {
         let (mut roots, mut unlisted) = (Vec::new(), vec![json!({"objectId": document})]);
         while !unlisted.is_empty() {
             let list = |mut node: Value| {
