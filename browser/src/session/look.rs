@@ -12,7 +12,7 @@ use super::{Session, Want};
 use crate::{BrowserError, Miss};
 
 /// A page that does not answer in this time is hung, and the step that finds it so will say so.
-const PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
 /// The page in brief. The texts may hold secrets.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -162,7 +162,7 @@ impl Session {
                 }
             }
         };
-        let patience = if self.watcher.seen().stuck { PATIENCE / 10 } else { PATIENCE };
+        let patience = if self.watcher.seen().stuck { PATIENCE / 10 } else { self.patience };
         tokio::select! {
             biased;
             // No script runs behind a dialog.

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use troupe_protocol::BrowserSettings;
 
 use super::emulation::Emulation;
+use super::look::PATIENCE;
 use super::state::Remembered;
 use super::wait::Halt;
 use super::{Happenings, Watcher, WriteGate};
@@ -46,6 +48,8 @@ pub struct Session {
     pub(super) typing_rule: TypingRule,
     pub(super) remembered: parking_lot::Mutex<Remembered>,
     pub(super) folder: PathBuf,
+    /// How long a look at the page may take.
+    pub(super) patience: Duration,
 }
 
 impl Session {
@@ -69,6 +73,7 @@ impl Session {
             typing_rule: options.typing_rule,
             remembered: Default::default(),
             folder: options.folder,
+            patience: PATIENCE,
         };
         // By the wall clock: the session's own may be stopped until it is open.
         let Ok(opened) =
@@ -89,6 +94,12 @@ impl Session {
         session.take_happenings();
         session.watcher.seen().moved = false;
         Ok(session)
+    }
+
+    /// Gives a snapshot, an outline or a screenshot this long, where that is more than usual.
+    pub fn with_patience(mut self, patience: Duration) -> Self {
+        self.patience = patience.max(PATIENCE);
+        self
     }
 
     /// What the browser did and complained of since the last time that this was asked.

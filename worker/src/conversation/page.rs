@@ -75,7 +75,7 @@ impl Conversation {
                 None => self.host.browsers.session(options).await,
             }
         };
-        let session = Arc::new(self.control.clock.paused(open).await?);
+        let session = Arc::new(self.control.clock.paused(open).await?.with_patience(self.step_timeout()));
         match Box::pin(self.rebuild(&session, leaving)).await {
             // Teardown steps can still use it.
             Err(Halt::Step(ended)) => {
