@@ -27,7 +27,7 @@ fn move_the_server(reader: &mut Reader) {
 fn the_readme_leads_from_an_empty_folder_to_the_dashboard() {
     let (mut reader, [_scripts, own_site]) = (Reader::new(), exactly("README.md", "sh"));
     move_the_server(&mut reader);
-    reader.types(own_site.strip_prefix("cargo install --locked --path .\n").unwrap());
+    reader.types(own_site.strip_prefix("cargo install").unwrap().split_once('\n').unwrap().1);
     assert_mentions(&reader.project.read("junit.xml"), &["A form takes an address"]);
     reader.types("curl -fL http://127.0.0.1:7700").remove(0).mentions(&["Example"]);
 }
