@@ -144,6 +144,20 @@ need_from_conda() {
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$1" >&2
 }
 
+# Debian's package is unpacked and not installed, since installing it starts a Prometheus.
+need_promtool() {
+    mkdir -p "${CARGO_TARGET_DIR:-target}/promtool"
+    unpacked=$(cd "${CARGO_TARGET_DIR:-target}/promtool" && pwd)
+    PATH=$PATH:$unpacked/usr/bin
+    if ! have promtool && have apt-get; then
+        apt-cache show prometheus >/dev/null 2>&1 || if [ "$(id -u)" = 0 ]; then apt-get update -qq; else sudo apt-get update -qq; fi
+        package=prometheus
+        if apt-cache show promtool 2>/dev/null | grep -q '^Package:'; then package=promtool; fi
+        (cd "$unpacked" && rm -f ./*.deb && apt-get download -qq "$package" && dpkg-deb --extract ./*.deb .)
+    fi
+    need promtool
+}
+
 need_rust() {
     have cargo && return
     say "Missing: Rust. Install it with rustup (https://rustup.rs), then try again."

@@ -9,6 +9,7 @@ mod control;
 mod conversation;
 pub mod detached;
 mod host;
+mod json;
 pub mod model;
 pub mod secrets;
 #[cfg(test)]

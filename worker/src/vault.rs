@@ -2,11 +2,11 @@
 
 use chacha20poly1305::aead::{Aead, Generate};
 use chacha20poly1305::{KeyInit, XChaCha20Poly1305, XNonce};
-use serde_json::Value;
 use sha2::{Digest, Sha256};
 use troupe_browser::SavedState;
 use troupe_protocol::{FormatError, decode, encode};
 
+use crate::json::map_texts;
 use crate::{MissingSecret, Secrets};
 
 /// Starts an encrypted blob, before its nonce. A plain one starts with `{`.
@@ -63,18 +63,6 @@ impl Vault {
         let revealed = map_texts(decode(&String::from_utf8_lossy(&plain))?, &|text| secrets.reveal(text))?;
         Ok(serde_json::from_value(revealed).map_err(|error| FormatError::Damaged(error.to_string()))?)
     }
-}
-
-/// Changes every string in `value` but the keys of objects.
-pub(crate) fn map_texts<E>(value: Value, change: &impl Fn(&str) -> Result<String, E>) -> Result<Value, E> {
-    Ok(match value {
-        Value::String(text) => Value::String(change(&text)?),
-        Value::Array(items) => items.into_iter().map(|item| map_texts(item, change)).collect::<Result<_, E>>()?,
-        Value::Object(fields) => Value::Object(
-            fields.into_iter().map(|(key, field)| Ok((key, map_texts(field, change)?))).collect::<Result<_, E>>()?,
-        ),
-        other => other,
-    })
 }
 
 #[cfg(test)]

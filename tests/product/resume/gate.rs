@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
-use troupe_fixture::Site;
+use troupe_fixture::{RedisServer, Site, TestStore};
+use troupe_protocol::Verdict;
 
-use super::stage::Stage;
+use super::stage::{Stage, first_thread, verdicts};
 use super::victim::{Point, die_with_browser};
+use crate::support::wait_until;
 
 /// Ways to POST to SINK, each a script that calls `done` afterwards.
 const SENDERS: [(&str, &str); 12] = [
@@ -104,4 +107,24 @@ fn a_write_that_waits_at_the_gate_never_reaches_the_site_after_sigkill() {
     }
     let escaped: Vec<_> = stage.site.requests().into_iter().filter(|request| request.starts_with("POST")).collect();
     assert!(escaped.is_empty(), "{} writes got through: {escaped:?}", escaped.len());
+}
+
+#[test]
+fn a_write_reaches_the_site_only_when_a_replica_has_its_event() {
+    let master = RedisServer::start();
+    let replica = RedisServer::replica_of(&master);
+    let (stage, replicas_pid) = (Stage::on(TestStore::Redis(master)), Pid::from_raw(replica.pid() as i32).unwrap());
+    stage.site.page("/pay", "<form method=post action=/paid><button>Pay</button></form>");
+    stage.site.page("/paid", "Paid");
+    let batch = stage.submit(json!([{"steps": ["Go to /pay", r#"Click "Pay""#]}]));
+    kill_process(replicas_pid, Signal::STOP).unwrap();
+    let _worker = stage.worker(1, "1m");
+    let TestStore::Redis(master) = &stage.server else { unreachable!() };
+    // The store counts its waits for a replica there.
+    let waits = || master.ask("GET {troupe}:1:replicated").lines().nth(1).unwrap().parse::<u32>().unwrap();
+    let before = waits();
+    wait_until("the write has waited in vain", || waits() >= before + 3);
+    assert_eq!((stage.writes(&first_thread(&batch)).len(), stage.site.count("POST /paid")), (1, 0));
+    kill_process(replicas_pid, Signal::CONT).unwrap();
+    assert_eq!((verdicts(&stage.results(&batch)[0]), stage.site.count("POST /paid")), (vec![Verdict::Passed], 1));
 }

@@ -11,9 +11,9 @@ use crate::agent::calls::{FAIL, FINISH, LOOK, READ_MORE, REJECTED, is_runners};
 use crate::agent::describe;
 use crate::agent::next::{browser_action, holds_dialogs};
 use crate::agent::outline::read_more;
+use crate::json::map_texts;
 use crate::template::{escape, fill_vars};
 use crate::tools::ToolError;
-use crate::vault::map_texts;
 
 /// How long a replay looks for a banner that only sometimes shows.
 const OPTIONAL_TIMEOUT: Duration = Duration::from_millis(500);

@@ -14,9 +14,9 @@ use crate::agent::calls::{FINISH, Finish, Intent, REJECTED, is_runners};
 use crate::agent::next::{browser_action, is_expectation, recording_of};
 use crate::agent::offer::changes_page;
 use crate::agent::transcript::wording;
+use crate::json::map_texts;
 use crate::resolve_address;
 use crate::template::{abstract_vars, escape, placeholders};
-use crate::vault::map_texts;
 
 /// What the step in progress lets the model say.
 struct Scope {

@@ -9,8 +9,8 @@ use super::Conversation;
 use super::error::Halt;
 use crate::agent::outline;
 use crate::agent::transcript::judge_request;
+use crate::json::map_texts;
 use crate::model::{Model, Request, Turn};
-use crate::vault::map_texts;
 
 const THOUGHT_LENGTH: usize = 4_000;
 const TOKENS_AN_IMAGE: u64 = 1_600;
