@@ -10,7 +10,7 @@ use troupe_fixture::{PostgresServer, TestStore, customers, journey};
 use troupe_protocol::{BatchId, ResumeCause, TestResult, ThreadState, Verdict};
 
 use super::stage::{Stage, signal, verdicts};
-use crate::support::{Project, Running, TIME_TO_PASS, wait_until};
+use crate::support::{Project, Running, wait_until};
 
 const LEASE: Duration = Duration::from_secs(2);
 
@@ -69,7 +69,7 @@ fn finished(stage: &Stage, batch: &BatchId) -> usize {
 pub fn run(store: TestStore, tests: usize, faults: usize, seed: u64) -> Tally {
     let (mut stage, mut random) = (Stage::on(store), fastrand::Rng::with_seed(seed));
     let journeys = customers(tests).iter().map(|name| json!({"name": name, "steps": journey(name)})).collect();
-    let batch = stage.submit_with(journeys, TIME_TO_PASS);
+    let batch = stage.submit_with(journeys, "10s");
     let mut workers = [(); 3].map(|()| {
         let project = Project::with_store(stage.server.url());
         Worker { process: Worker::spawn(&project), project, frozen_at: None }
