@@ -47,6 +47,17 @@ impl Worker {
         project.spawn(&["worker", "--workers", "2", "--lease", &format!("{}s", LEASE.as_secs())])
     }
 
+    /// A worker that finds no store, or loses its browser, while it starts exits with 3. An init system starts it anew.
+    fn is_up(&mut self) -> bool {
+        let printed = self.process.so_far();
+        let has_started = printed.stderr.contains("runs up to");
+        match printed.code {
+            Some(3) if !has_started => self.process = Self::spawn(&self.project),
+            code => assert_eq!(code, None, "{printed}"),
+        }
+        has_started
+    }
+
     fn wake_if_due(&mut self) {
         if self.frozen_at.take_if(|since| since.elapsed() > LEASE * 2).is_some() {
             signal(&self.process, Signal::CONT);
@@ -83,7 +94,9 @@ pub fn run(store: TestStore, tests: usize, faults: usize, seed: u64) -> Tally {
         // Spread over the first four fifths of the batch, so that the last too finds tests to hit.
         wait_until("the next fault is due", || {
             workers.iter_mut().for_each(Worker::wake_if_due);
+            let up = workers.each_mut().map(Worker::is_up);
             finished(&stage, &batch) >= number * tests * 4 / 5 / faults
+                && up[target]
                 && !workers[target].project.browsers().is_empty()
                 || finished(&stage, &batch) == tests
         });
@@ -104,15 +117,13 @@ pub fn run(store: TestStore, tests: usize, faults: usize, seed: u64) -> Tally {
             (Fault::RestartStore, TestStore::Sqlite(_)) => unreachable!("the store is a server"),
         }
     }
-    wait_until("every worker is awake", || {
+    wait_until("every worker is awake and up", || {
         workers.iter_mut().for_each(Worker::wake_if_due);
-        workers.iter().all(|worker| worker.frozen_at.is_none())
+        workers.iter_mut().all(|worker| worker.is_up() && worker.frozen_at.is_none())
     });
 
     let results = stage.results(&batch);
-    for Worker { mut process, project, .. } in workers {
-        // One that has only just been started does not catch signals yet.
-        wait_until("the worker is up", || process.so_far().stderr.contains("runs up to"));
+    for Worker { process, project, .. } in workers {
         signal(&process, Signal::TERM);
         process.finish().exits(0);
         project.assert_no_browser_is_left();
