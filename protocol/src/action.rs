@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Assertion, Check, Qualifiers, Source, Target};
+use crate::{Assertion, Check, Conditional, PageScript, Qualifiers, Source, Target, WantedEmail};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct FormField {
@@ -109,6 +109,14 @@ pub enum BrowserAction {
         to: TabChoice,
     },
     CloseTab,
+    /// Later actions are for this user's page, which has a browser context of its own.
+    SwitchUser {
+        name: String,
+    },
+    /// Of the current user's cookies or storage.
+    ChangeData {
+        change: crate::DataChange,
+    },
     /// Makes a variable of a text, or of what the pattern's first group (or all of it) matches there.
     Remember {
         name: String,
@@ -120,11 +128,19 @@ pub enum BrowserAction {
         ms: u64,
     },
     Verify(Check),
+    /// Sent beside the page, with its cookies.
+    Request(Box<crate::ApiRequest>),
     GoForward,
     /// By the link of that name on the present page or, if none is open or it has none, on the site's first page.
     GoToPage {
         name: String,
     },
+    /// Waits for it, and shows it in place of the present page.
+    OpenEmail {
+        email: WantedEmail,
+    },
+    If(Conditional),
+    RunScript(PageScript),
     /// Until the page has settled.
     WaitForPage,
     /// Of the viewport, in CSS pixels.
@@ -149,6 +165,8 @@ pub enum BrowserAction {
     Find {
         target: Target,
     },
+    /// Changes a mock, the network, the clock or the place.
+    Simulate(crate::Simulation),
     /// Another action, which is neither a check nor qualified itself, in a part of the page or with a time limit of its
     /// own.
     Qualified {
@@ -205,12 +223,18 @@ impl BrowserAction {
 
     /// Whether it changes the page, as opposed to looking at it or waiting.
     pub fn acts(&self) -> bool {
+        if matches!(self, Self::If(_)) {
+            return false;
+        }
         !matches!(self.bare(), Self::Verify(_) | Self::Wait { .. } | Self::WaitForPage | Self::Remember { .. })
     }
 
     /// Whether it replaces the document, so that nothing on the page before it matters.
     pub fn navigates(&self) -> bool {
-        matches!(self.bare(), Self::GoTo { .. } | Self::GoBack | Self::GoForward | Self::Reload)
+        matches!(
+            self.bare(),
+            Self::GoTo { .. } | Self::GoBack | Self::GoForward | Self::Reload | Self::OpenEmail { .. }
+        )
     }
 
     /// Whether it reads or answers a dialog, which must then be left open for it.
@@ -222,6 +246,7 @@ impl BrowserAction {
                     Check::Dialog { .. } | Check::Holds { claim: Assertion::DialogOpened, negated: false }
                 )
             }
+            Self::If(conditional) => conditional.as_check().is_about_dialog(),
             other => matches!(other, Self::AnswerDialog { .. }),
         }
     }
@@ -246,10 +271,26 @@ impl BrowserAction {
         }
     }
 
+    /// The one that it opens or checks.
+    pub fn email(&self) -> Option<&WantedEmail> {
+        match self.bare() {
+            Self::OpenEmail { email } => Some(email),
+            Self::Verify(check) => {
+                if let Check::Email { email, .. } = check.bare() {
+                    Some(email)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        }
+    }
+
     /// Its regular expression, which is among its texts too.
     pub fn pattern(&self) -> Option<&str> {
         match self.bare() {
             Self::Remember { pattern, .. } => pattern.as_deref(),
+            Self::If(conditional) => conditional.pattern(),
             Self::Verify(check) => {
                 if let Check::Pattern { pattern, .. } = check.bare() {
                     Some(pattern)
@@ -273,6 +314,7 @@ impl BrowserAction {
                 }
             }
             Self::Remember { pattern, .. } => pattern.as_mut(),
+            Self::If(conditional) => conditional.pattern_mut(),
             Self::Verify(Check::Pattern { pattern, .. }) => Some(pattern),
             _ => None,
         }
@@ -298,6 +340,7 @@ impl BrowserAction {
             | Self::ScrollTo { target }
             | Self::SetChecked { target, .. } => target.texts_mut().collect(),
             Self::Drag { target, onto } => target.texts_mut().chain(onto.texts_mut()).collect(),
+            Self::Request(request) => request.texts_mut(),
             Self::Fill { target, value } | Self::Select { target, option: value } => {
                 target.texts_mut().chain([value]).collect()
             }
@@ -306,7 +349,13 @@ impl BrowserAction {
             }
             Self::Upload { target, files } => target.iter_mut().flat_map(Target::texts_mut).chain(files).collect(),
             Self::FillForm { fields } => fields.iter_mut().flat_map(|f| [&mut f.name, &mut f.value]).collect(),
+            Self::Simulate(simulation) => simulation.texts_mut(),
             Self::AnswerDialog { text, .. } => text.iter_mut().collect(),
+            Self::SwitchUser { name } => vec![name],
+            Self::ChangeData { change } => change.texts_mut(),
+            Self::OpenEmail { email } => email.texts_mut(),
+            Self::If(conditional) => conditional.texts_mut(),
+            Self::RunScript(script) => vec![&mut script.code],
             Self::Remember { source, pattern, .. } => source.texts_mut().into_iter().chain(pattern).collect(),
             Self::Verify(check) => check.texts_mut(),
             Self::GoBack
@@ -365,17 +414,24 @@ impl fmt::Display for BrowserAction {
             Self::SwitchTab { to: TabChoice::Previous } => write!(f, "Switch to the previous tab"),
             Self::SwitchTab { to: TabChoice::Named(name) } => write!(f, "Switch to the browser tab \"{name}\""),
             Self::CloseTab => write!(f, "Close the tab"),
+            Self::SwitchUser { name } => write!(f, "Switch to user \"{name}\""),
+            Self::ChangeData { change } => write!(f, "{change}"),
             Self::Remember { name, source, pattern: None } => write!(f, "Remember {source} as {name}"),
             Self::Remember { name, source, pattern: Some(pattern) } => {
                 write!(f, "Remember the text matching \"{pattern}\" in {source} as {name}")
             }
             Self::Wait { ms } => write!(f, "Wait {} seconds", *ms as f64 / 1000.0),
             Self::Verify(check) => write!(f, "Verify {check}"),
+            Self::Request(request) => write!(f, "{request}"),
             Self::GoForward => write!(f, "Go forward"),
             Self::GoToPage { name } => write!(f, "Go to the \"{name}\" page"),
+            Self::OpenEmail { email } => write!(f, "Open the email {email}"),
+            Self::If(conditional) => conditional.fmt(f),
+            Self::RunScript(script) => script.fmt(f),
             Self::WaitForPage => write!(f, "Wait for the page to settle"),
             Self::Resize { width, height } => write!(f, "Resize the window to {width}x{height}"),
             Self::Focus { target } => write!(f, "Focus {target}"),
+            Self::Simulate(simulation) => f.write_str(&simulation.wording(&|text| format!("\"{text}\""))),
             Self::Blur => write!(f, "Blur"),
             Self::Submit { target } => write!(f, "Submit {target}"),
             Self::Choose { target } => write!(f, "Choose {target}"),

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Assertion, Qualifiers, Source, Target, is_default};
+use crate::{Assertion, Look, Qualifiers, Source, Target, WantedEmail, is_default};
 
 /// A claim about the live page, or the workspace.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -80,6 +80,20 @@ pub enum Check {
         name: String,
         text: String,
     },
+    /// A file of text with this name was downloaded, and each such file keeps to the rule.
+    DownloadContent {
+        name: String,
+        rule: ContentRule,
+    },
+    /// Whether one has come since the test began, that the test has not opened.
+    Email {
+        email: WantedEmail,
+        sent: bool,
+    },
+    /// The page, or a part of it, looks like its baseline.
+    Looks {
+        look: Look,
+    },
     /// Since the test began.
     NoConsoleErrors,
     /// Since the test began.
@@ -89,6 +103,7 @@ pub enum Check {
         url: String,
         status: u16,
     },
+    Sent(crate::SentCheck),
     /// A file in the workspace contains this text.
     File {
         path: String,
@@ -103,6 +118,9 @@ pub enum Check {
         #[serde(default, skip_serializing_if = "is_default")]
         negated: bool,
     },
+    /// The page has the address, text and ticked boxes that it had before the last action. Answering a dialog does not
+    /// count as an action.
+    Unchanged,
     /// Another check, which is not qualified itself, in a part of the page or with a time limit of its own.
     Qualified {
         inner: Box<Check>,
@@ -121,6 +139,18 @@ pub enum ElementState {
     Checked,
     Unchecked,
     Focused,
+}
+
+/// Of a file of text. Its rows are the lines after the first that are not blank.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ContentRule {
+    Lacks(String),
+    /// There is a row, and each says this.
+    EveryRow(String),
+    /// It has this many.
+    Rows(String),
 }
 
 impl Check {
@@ -147,9 +177,12 @@ impl Check {
                 | Self::Described { visible: false, .. }
                 | Self::Count { count: 0, .. }
                 | Self::Times { count: 0, .. }
+                | Self::Sent(crate::SentCheck { times: Some(0), .. })
+                | Self::Email { sent: false, .. }
                 | Self::State { state: ElementState::Hidden, .. }
                 | Self::NoConsoleErrors
                 | Self::NoFailedRequests
+                | Self::Unchanged
         )
     }
 
@@ -166,18 +199,25 @@ impl Check {
             | Self::Output { text }
             | Self::Response { url: text, .. } => vec![text],
             Self::File { path: name, text } | Self::Download { name, text } => vec![name, text],
+            Self::DownloadContent {
+                name,
+                rule: ContentRule::Lacks(text) | ContentRule::EveryRow(text) | ContentRule::Rows(text),
+            } => vec![name, text],
             Self::Value { target, value: text } | Self::Text { target, text, .. } => {
                 target.texts_mut().chain([text]).collect()
             }
             Self::Times { target, .. } | Self::State { target, .. } | Self::Described { target, .. } => {
                 target.texts_mut().collect()
             }
+            Self::Sent(check) => check.texts_mut(),
+            Self::Looks { look } => look.texts_mut(),
             Self::Pattern { source, pattern } => source.texts_mut().into_iter().chain([pattern]).collect(),
+            Self::Email { email, .. } => email.texts_mut(),
             Self::Holds { claim, .. } => claim.texts_mut(),
             Self::Qualified { inner, qualifiers } => {
                 inner.texts_mut().into_iter().chain(qualifiers.texts_mut()).collect()
             }
-            Self::NoConsoleErrors | Self::NoFailedRequests => Vec::new(),
+            Self::NoConsoleErrors | Self::NoFailedRequests | Self::Unchanged => Vec::new(),
         }
     }
 }
@@ -217,11 +257,20 @@ impl fmt::Display for Check {
             Self::Text { target, text, partly: true } => write!(f, "{target} contains \"{text}\""),
             Self::Text { target, text, partly: false } => write!(f, "{target} has text \"{text}\""),
             Self::Pattern { source, pattern } => write!(f, "{source} matches \"{pattern}\""),
+            Self::Looks { look } => write!(f, "{look}"),
             Self::Dialog { text } => write!(f, "the dialog says \"{text}\""),
             Self::Download { name, text } if text.is_empty() => write!(f, "\"{name}\" is downloaded"),
             Self::Download { name, text } => write!(f, "the download \"{name}\" contains \"{text}\""),
+            Self::DownloadContent { name, rule } => match rule {
+                ContentRule::Lacks(text) => write!(f, "the download \"{name}\" does not contain \"{text}\""),
+                ContentRule::EveryRow(text) => write!(f, "every row of the download \"{name}\" has \"{text}\""),
+                ContentRule::Rows(count) => write!(f, "the download \"{name}\" has \"{count}\" rows"),
+            },
+            Self::Sent(check) => f.write_str(&check.wording(&|text| format!("\"{text}\""))),
+            Self::Email { email, sent } => write!(f, "{} email is sent {email}", if *sent { "an" } else { "no" }),
             Self::NoConsoleErrors => write!(f, "there are no console errors"),
             Self::NoFailedRequests => write!(f, "there are no failed requests"),
+            Self::Unchanged => write!(f, "nothing has changed"),
             Self::Response { url, status } => write!(f, "the response from \"{url}\" has status {status}"),
             Self::File { path, text } => write!(f, "the file {path} contains \"{text}\""),
             Self::Holds { claim, negated } => write!(f, "{}{claim}", if *negated { "it is not so that " } else { "" }),

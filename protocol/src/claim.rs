@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Target;
+use crate::{Subject, Target};
 
 /// What [`Check::Holds`](crate::Check::Holds) asserts or denies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -50,6 +50,10 @@ pub enum Assertion {
     },
     /// The last action opened an `alert`, `confirm` or `prompt` that no step has answered.
     DialogOpened,
+    /// There is such a cookie, or such an item in storage.
+    Stored {
+        item: crate::DataItem,
+    },
     /// Each text is visible, and comes before the next as the page is read.
     Order {
         texts: Vec<String>,
@@ -59,7 +63,8 @@ pub enum Assertion {
         column: String,
         descending: bool,
     },
-    /// There is a row, and each says the text: under that column, or anywhere.
+    /// There is a row, and each says the text: under that column, or anywhere. With no text, no cell of that column is
+    /// empty.
     EveryRow {
         text: String,
         column: Option<String>,
@@ -75,42 +80,24 @@ pub enum Assertion {
         rows: Vec<Vec<String>>,
         whole: bool,
     },
-}
-
-/// A value that is read from the page.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "of", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Subject {
-    Title,
-    /// To be a text that starts with `/`, its path must be that, with its query and fragment if the text has them.
-    Url,
-    Path,
-    /// With its `?`.
-    Query,
-    /// With its `#`.
-    Fragment,
-    /// That the page came with.
-    Status,
-    /// The page's markup.
-    Html,
-    Text {
+    /// The subject's number is that of `than`, with the number in `by` added or taken away.
+    Differs {
+        subject: Subject,
+        by: String,
+        more: bool,
+        than: Operand,
+    },
+    /// As `Sorted`, by the first text of each item of a list or each card.
+    ListSorted {
+        descending: bool,
+    },
+    /// All of its text is. Denied, none of it is.
+    StruckOut {
         target: Target,
     },
-    Value {
+    /// A field is marked so by `aria-invalid`, or fails the browser's own validation.
+    Invalid {
         target: Target,
-    },
-    Attribute {
-        target: Target,
-        name: String,
-    },
-    /// Of the visible things that the target fits.
-    Count {
-        target: Target,
-    },
-    /// Of a table's column.
-    Sum {
-        column: String,
     },
 }
 
@@ -130,6 +117,8 @@ pub enum Relation {
     Less,
     AtLeast,
     AtMost,
+    /// Each side has one number, and they are equal: "$24.00" and "24".
+    SameNumber,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -143,25 +132,37 @@ pub enum Operand {
 impl Assertion {
     /// Whether it is about a count, and would hold for a count of zero.
     pub(crate) fn holds_for_none(&self) -> bool {
-        let Self::Compare { subject: Subject::Count { .. }, relation, to } = self else { return false };
-        let may_be_zero = matches!(to, Operand::Of(_)) || *to == Operand::Text("0".to_owned());
-        matches!(relation, Relation::Less | Relation::AtMost) || (may_be_zero && *relation != Relation::Greater)
+        let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+        match self {
+            Self::Compare { subject, relation, to } if subject.is_count() => {
+                let may_be_zero = matches!(to, Operand::Of(_)) || *to == Operand::Text("0".to_owned());
+                matches!(relation, Relation::Less | Relation::AtMost) || (may_be_zero && *relation != Relation::Greater)
+            }
+            Self::Differs { subject, by, more: false, than } if subject.is_count() => match than {
+                Operand::Text(text) => digits(text) == digits(by),
+                Operand::Of(_) => true,
+            },
+            _ => false,
+        }
     }
 
     pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Compare { subject, to: Operand::Text(text), .. } => subject.texts_mut().chain([text]).collect(),
-            Self::Compare { subject, to: Operand::Of(other), .. } => {
-                subject.texts_mut().chain(other.texts_mut()).collect()
+            Self::Compare { subject, to, .. } => subject.texts_mut().into_iter().chain(to.texts_mut()).collect(),
+            Self::Differs { subject, by, than, .. } => {
+                subject.texts_mut().into_iter().chain([by]).chain(than.texts_mut()).collect()
             }
-            Self::Exists { target } | Self::Selected { target } | Self::Focused { target } => {
-                target.texts_mut().collect()
-            }
+            Self::Exists { target }
+            | Self::Selected { target }
+            | Self::Focused { target }
+            | Self::StruckOut { target }
+            | Self::Invalid { target } => target.texts_mut().collect(),
             Self::HasAttribute { target, name: text }
             | Self::HasOption { target, option: text }
             | Self::HasChosen { target, option: text } => target.texts_mut().chain([text]).collect(),
             Self::Link { name, address } => vec![name, address],
-            Self::DialogOpened => Vec::new(),
+            Self::Stored { item } => vec![&mut item.name],
+            Self::DialogOpened | Self::ListSorted { .. } => Vec::new(),
             Self::Order { texts } => texts.iter_mut().collect(),
             Self::Sorted { column, .. } => vec![column],
             Self::EveryRow { text, column } | Self::SomeRow { text, column } => {
@@ -172,17 +173,12 @@ impl Assertion {
     }
 }
 
-impl Subject {
-    fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let (target, text) = match self {
-            Self::Text { target } | Self::Value { target } | Self::Count { target } => (Some(target), None),
-            Self::Attribute { target, name } => (Some(target), Some(name)),
-            Self::Sum { column } => (None, Some(column)),
-            Self::Title | Self::Url | Self::Path | Self::Query | Self::Fragment | Self::Status | Self::Html => {
-                (None, None)
-            }
-        };
-        target.into_iter().flat_map(Target::texts_mut).chain(text)
+impl Operand {
+    fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Text(text) => vec![text],
+            Self::Of(subject) => subject.texts_mut(),
+        }
     }
 }
 
@@ -191,10 +187,15 @@ impl fmt::Display for Assertion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let under = |column: &Option<String>| column.as_ref().map(|name| format!(" in \"{name}\"")).unwrap_or_default();
         match self {
-            Self::Compare { subject, relation, to: Operand::Text(text) } => {
-                write!(f, "{subject} {relation} \"{text}\"")
+            Self::Compare { subject, relation, to } => write!(f, "{subject} {relation} {to}"),
+            Self::Differs { subject, by, more, than } => {
+                write!(f, "{subject} is {by} {} than {than}", if *more { "more" } else { "less" })
             }
-            Self::Compare { subject, relation, to: Operand::Of(other) } => write!(f, "{subject} {relation} {other}"),
+            Self::ListSorted { descending } => {
+                write!(f, "the list is sorted {}", if *descending { "descending" } else { "ascending" })
+            }
+            Self::StruckOut { target } => write!(f, "{target} is struck out"),
+            Self::Invalid { target } => write!(f, "{target} is invalid"),
             Self::Exists { target } => write!(f, "{target} exists"),
             Self::HasAttribute { target, name } => write!(f, "{target} has the attribute \"{name}\""),
             Self::Selected { target } => write!(f, "{target} is selected"),
@@ -203,6 +204,7 @@ impl fmt::Display for Assertion {
             Self::HasChosen { target, option } => write!(f, "\"{option}\" is selected in {target}"),
             Self::Link { name, address } => write!(f, "a link \"{name}\" goes to \"{address}\""),
             Self::DialogOpened => write!(f, "an alert is open"),
+            Self::Stored { item } => write!(f, "{item} exists"),
             Self::Order { texts } => write!(f, "\"{}\"", texts.join("\" appears before \"")),
             Self::Sorted { column, descending } => {
                 write!(f, "the \"{column}\" column is sorted {}", if *descending { "descending" } else { "ascending" })
@@ -214,21 +216,11 @@ impl fmt::Display for Assertion {
     }
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for Operand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Title => write!(f, "the title"),
-            Self::Url => write!(f, "the URL"),
-            Self::Path => write!(f, "the path"),
-            Self::Query => write!(f, "the query"),
-            Self::Fragment => write!(f, "the fragment"),
-            Self::Status => write!(f, "the response status"),
-            Self::Html => write!(f, "the HTML"),
-            Self::Text { target } => write!(f, "the text of {target}"),
-            Self::Value { target } => write!(f, "the value of {target}"),
-            Self::Attribute { target, name } => write!(f, "the \"{name}\" attribute of {target}"),
-            Self::Count { target } => write!(f, "the count of {target}"),
-            Self::Sum { column } => write!(f, "the sum of the \"{column}\" column"),
+            Self::Text(text) => write!(f, "\"{text}\""),
+            Self::Of(subject) => write!(f, "{subject}"),
         }
     }
 }
@@ -245,6 +237,7 @@ impl fmt::Display for Relation {
             Self::Less => "is less than",
             Self::AtLeast => "is at least",
             Self::AtMost => "is at most",
+            Self::SameNumber => "is the same number as",
         })
     }
 }

@@ -16,9 +16,14 @@ pub enum Fact {
     DialogDismissed,
     /// The dialog was an `alert`.
     AlertShown,
+    /// The action looked at a condition.
+    ConditionHeld,
+    ConditionDidNotHold,
     Downloaded,
     /// An audit's sabotage took effect: input did nothing, or a write was answered 500.
     Sabotaged,
+    /// The action was the first in a tab that an earlier test had used.
+    KeptTab,
     /// One that only a later release knows.
     #[serde(other)]
     Other,

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::users::{Users, switch_in, user_name};
 use crate::{
     Action, AgentSettings, Anchor, BlobId, Checkpoint, Condensation, Ending, Event, EventBody, Fingerprint, Message,
     Observation, ResumeCause, Resumed, RunSettings, Started, StepEnded, StepSpec, TestSpec, Thought, Usage, Verdict,
@@ -78,6 +79,7 @@ pub struct ThreadState {
     /// Every verdict so far. The first is the attempt's; the others answer later messages.
     pub endings: Vec<Ending>,
     pub resumes: Vec<Resumed>,
+    /// The current user's.
     pub restore: RestorePoint,
     pub files: BTreeMap<String, BlobId>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -103,6 +105,8 @@ pub struct ThreadState {
     /// The endpoints of the open writes, by position.
     #[serde(skip)]
     open_endpoints: BTreeMap<u64, String>,
+    #[serde(skip)]
+    pub(crate) users: Users,
 }
 
 impl Step {
@@ -199,6 +203,13 @@ impl ThreadState {
         self.test().filter(|_| self.endings.is_empty())
     }
 
+    /// Its test's, whatever was sent to it later. Of a thread of its own, the first that is no pass, if it has one.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let first = self.endings.first()?.verdict;
+        let mut verdicts = self.endings.iter().map(|ending| ending.verdict);
+        Some(verdicts.find(|verdict| self.test().is_none() && *verdict != Verdict::Passed).unwrap_or(first))
+    }
+
     /// The steps that have not ended: the test's, then those that a user sent.
     pub fn steps_left(&self) -> Vec<StepSpec> {
         let ended = self.steps.iter().filter(|step| step.ended.is_some()).count();
@@ -279,6 +290,10 @@ impl ThreadState {
         let entries = self.steps.get_mut(self.cursor).into_iter().flat_map(|step| step.entries.iter_mut().rev());
         if let Some(Entry::Act(act)) = entries.into_iter().find(|entry| entry.seq() == observation.action) {
             act.observation = Some(observation.clone());
+            if let Some(written) = switch_in(&act.action).filter(|_| observation.success).map(str::to_owned) {
+                let name = user_name(&written, &self.vars());
+                self.users.switch(observation.action, name, &mut self.restore);
+            }
         }
     }
 
@@ -286,7 +301,11 @@ impl ThreadState {
     /// before they were known to be routine.
     fn write(&mut self, event: &Event, write: &Write) {
         let endpoint = endpoint(&write.method, &write.url);
-        if write.action.is_none() && self.last_page_action().is_some() {
+        if let Some(waiting) = write.action.and_then(|action| self.users.waiting_owner_of(action)) {
+            waiting.open_writes.push((event.seq, write.action, event.at));
+        } else if write.action.is_none() && self.users.has_switched() {
+            // It may be any user's, and one page's routine says nothing of another's writes.
+        } else if write.action.is_none() && self.last_page_action().is_some() {
             self.open_endpoints.retain(|_, open| *open != endpoint);
             self.restore.open_writes.retain(|(seq, ..)| self.open_endpoints.contains_key(seq));
         } else {
@@ -318,7 +337,7 @@ impl ThreadState {
     }
 
     fn resume(&mut self, resumed: &Resumed) {
-        if self.status == Status::Running && !self.restore.open_writes.is_empty() {
+        if self.status == Status::Running && (!self.restore.open_writes.is_empty() || self.users.has_open_write()) {
             (self.outcome_unknown, self.unproven) = (true, true);
         }
         if let Some(agent) = &resumed.agent {

@@ -29,6 +29,9 @@ pub struct BatchStatus {
     pub cancelled: bool,
     /// The verdicts so far.
     pub summary: Summary,
+    /// Setups and teardowns that failed or could not be judged, which `summary` leaves out.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub broken_hooks: usize,
 }
 
 /// One verdict in a test's history.
@@ -70,6 +73,11 @@ impl BatchHead {
 impl BatchStatus {
     /// `count` gives the number of tests that have a verdict.
     pub fn new(head: BatchHead, finished_units: usize, cancelled: bool, count: impl Fn(Verdict) -> usize) -> Self {
-        Self { done: finished_units >= head.units, cancelled, summary: Summary::counted(head.tests, count), head }
+        let summary = Summary::counted(head.tests, count);
+        Self { done: finished_units >= head.units, cancelled, summary, head, broken_hooks: 0 }
+    }
+
+    pub fn with_broken_hooks(self, broken_hooks: usize) -> Self {
+        Self { broken_hooks, ..self }
     }
 }

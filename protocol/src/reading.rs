@@ -61,10 +61,15 @@ impl Reading {
         self.direct.clone().iter_mut().flat_map(BrowserAction::texts_mut).map(std::mem::take).collect()
     }
 
-    /// The paths that it uploads, with their placeholders.
+    /// The paths that it uploads or that its mocks answer with, with their placeholders.
     pub fn uploads(&self) -> impl Iterator<Item = &String> {
-        self.direct.iter().flat_map(|action| match action.bare() {
+        let all = self.direct.iter().flat_map(|action| match action {
+            BrowserAction::If(conditional) => &conditional.then[..],
+            other => std::slice::from_ref(other),
+        });
+        all.flat_map(|action| match action.bare() {
             BrowserAction::Upload { files, .. } => &files[..],
+            BrowserAction::Simulate(crate::Simulation::Mock(mock)) => mock.file().map_or(&[][..], std::slice::from_ref),
             _ => &[],
         })
     }

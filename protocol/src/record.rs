@@ -19,15 +19,36 @@ pub struct Details {
     /// In an `observation` that has facts, a history, or any of the fields below.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub facts: Option<Facts>,
+    /// In a `checkpoint` whose anchor is what a setup left for this user, who is not the current one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub of_user: Option<String>,
+    /// Where its action failed on the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symptoms: Option<crate::Symptoms>,
+    /// A short digest of each control of the page after its action, unless they are as they were last logged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub controls: Option<String>,
     /// Those that its action relied on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub loose_matches: Vec<LooseName>,
+    /// The uses of mocks, and the requests that fit the test's checks. A `verdict` can have them too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tally: Option<crate::RequestTally>,
     /// The paths in the workspace of the downloads that arrived during its action.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub downloads: Vec<String>,
+    /// Mailpit's id of the email that its action opened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    /// Where its action compared a picture that did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<crate::ChangedPicture>,
     /// In an audit, the page after its action, unless that is as it was last logged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<PageText>,
+    /// In a `step_ended` or a `verdict`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<crate::TraceLink>,
 }
 
 impl Details {
@@ -67,8 +88,11 @@ impl Record {
         let with_details = |(event, line): (Event, &String)| {
             let may_have_details = match &event.body {
                 EventBody::Started(_) | EventBody::Resumed(_) => true,
+                EventBody::Checkpoint(_) => line.contains("\"of_user\":") || line.contains("\"tally\":"),
                 EventBody::Message(message) => message.step.is_none(),
                 EventBody::Observation(_) => line.contains("\"facts\":"),
+                EventBody::StepEnded(_) => line.contains("\"trace\":"),
+                EventBody::Verdict(_) => line.contains("\"tally\":") || line.contains("\"trace\":"),
                 _ => false,
             };
             let details: Result<Details, FormatError> =

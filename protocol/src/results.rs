@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BatchId, BatchSpec, BlobId, FailedPhrase, FailedRequest, LooseStep, RecordedStep, RepeatedWrite, Role, SentWrites,
-    Step, TestId, ThreadId, ThreadState, Usage, Verdict, WorkerId, is_default,
+    BatchId, BatchSpec, BlobId, ChangedPicture, ConditionResult, FailedPhrase, FailedRequest, LooseStep, RecordedStep,
+    RepeatedWrite, Role, SentWrites, Step, TestId, TestMark, ThreadId, ThreadState, Usage, Verdict, WorkerId,
+    is_default,
 };
 
 /// Why an attempt did not pass.
@@ -54,9 +55,15 @@ pub struct AttemptResult {
     pub needs_restart: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
+    /// Of its failure, where that is an action's. The first release noted none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symptoms: Option<crate::Symptoms>,
     /// Where the step of its failure is a phrase.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failed_phrase: Option<FailedPhrase>,
+    /// Whose page its failure and that screenshot are of, in a test that switched users.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_user: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub usage: Usage,
     /// Visual steps, which rest on the model's word.
@@ -70,12 +77,23 @@ pub struct AttemptResult {
     /// What it sent to the site, where its test has another attempt.
     #[serde(default, skip_serializing_if = "is_default")]
     pub writes: SentWrites,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mocks: Vec<crate::MockUse>,
+    /// Which way each of its conditions went.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<ConditionResult>,
     /// Its steps that found their target only by a loose match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub loose_matches: Vec<LooseStep>,
+    /// Those that had no baseline, or differed from it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<ChangedPicture>,
     /// It ran with an audit's sabotage, and that took effect.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sabotaged: bool,
+    /// It ran in the wiped tab of an earlier test, and not in a new context.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept_tab: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -99,6 +117,12 @@ pub struct TestResult {
     /// What its restarts and retries sent to the site again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repeated_writes: Vec<RepeatedWrite>,
+    /// Why its author has it skipped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skip: Option<String>,
+    /// Why its verdict does not count toward the batch's outcome.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quarantine: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -119,6 +143,9 @@ pub struct BatchResults {
     pub batch_id: BatchId,
     pub done: bool,
     pub summary: Summary,
+    /// The part of `summary` that does not count toward the batch's outcome.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub quarantined: Summary,
     pub usage: Usage,
     pub tests: Vec<TestResult>,
     /// Suites' setups and teardowns.
@@ -174,14 +201,20 @@ impl AttemptResult {
             resumes: 0,
             needs_restart: false,
             failure,
+            symptoms: None,
             failed_phrase: None,
+            failed_user: None,
             usage: Usage::default(),
             judged_by_the_model: Vec::new(),
             repairs: Vec::new(),
             recording: Vec::new(),
             writes: SentWrites::default(),
+            mocks: Vec::new(),
+            conditions: Vec::new(),
             loose_matches: Vec::new(),
+            pictures: Vec::new(),
             sabotaged: false,
+            kept_tab: false,
         }
     }
 
@@ -231,6 +264,7 @@ impl TestResult {
         let verdict =
             attempts.last().filter(|attempt| attempt.last).map(|attempt| attempt.verdict.for_test(failed_once));
         let test = &unit.test;
+        let reason = |mark: TestMark| mark.reason_in(&test.tags).map(str::to_owned);
         Self {
             id: test.id.clone(),
             name: test.name.clone(),
@@ -243,12 +277,19 @@ impl TestResult {
             suite: test.suite.clone(),
             file: test.file.clone(),
             line: test.line,
-            tags: test.tags.clone(),
+            tags: test.tags.iter().map(|tag| TestMark::without_reason(tag).to_owned()).collect(),
+            skip: reason(TestMark::Skip),
+            quarantine: reason(TestMark::Quarantine).filter(|_| !TestMark::Skip.is_in(&test.tags)),
             role: unit.role,
             usage: attempts.iter().map(|attempt| attempt.usage).sum(),
             repeated_writes: RepeatedWrite::among(&attempts),
             attempts,
         }
+    }
+
+    /// Whether its verdict bears on the batch's outcome.
+    pub fn counts(&self) -> bool {
+        self.quarantine.is_none()
     }
 
     /// The attempt that explains a verdict other than `passed`.
@@ -263,8 +304,10 @@ impl TestResult {
 }
 
 impl Summary {
-    fn of(tests: &[TestResult]) -> Self {
-        Self::counted(tests.len(), |verdict| tests.iter().filter(|test| test.verdict == Some(verdict)).count())
+    fn of<'a>(tests: impl Iterator<Item = &'a TestResult> + Clone) -> Self {
+        Self::counted(tests.clone().count(), |verdict| {
+            tests.clone().filter(|test| test.verdict == Some(verdict)).count()
+        })
     }
 
     pub(crate) fn counted(total: usize, count: impl Fn(Verdict) -> usize) -> Self {
@@ -295,7 +338,8 @@ impl BatchResults {
         Self {
             batch_id: batch.id.clone(),
             done: tests.iter().chain(&hooks).all(|result| result.verdict.is_some()),
-            summary: Summary::of(&tests),
+            summary: Summary::of(tests.iter()),
+            quarantined: Summary::of(tests.iter().filter(|test| !test.counts())),
             usage: attempts.iter().map(|attempt| attempt.usage).sum(),
             tests,
             hooks,
@@ -307,7 +351,13 @@ impl BatchResults {
         for result in self.tests.iter_mut().chain(&mut self.hooks) {
             result.verdict.get_or_insert(Verdict::Cancelled);
         }
-        self.summary = Summary::of(&self.tests);
+        self.summary = Summary::of(self.tests.iter());
+        self.quarantined = Summary::of(self.tests.iter().filter(|test| !test.counts()));
+    }
+
+    /// Of the tests that are not quarantined.
+    pub fn counted(&self) -> Summary {
+        Summary::of(self.tests.iter().filter(|test| test.counts()))
     }
 
     /// The tests, then the setups and teardowns that did not pass: all that a report must show.

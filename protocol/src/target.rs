@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
+use crate::{Subject, is_default};
 
 /// An element, described as a person would.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -51,6 +51,10 @@ pub enum Source {
     Value {
         target: Target,
     },
+    /// A value that has no variant of its own here, such as a count or a sum.
+    Subject {
+        subject: Subject,
+    },
 }
 
 impl Target {
@@ -70,6 +74,7 @@ impl Source {
     pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::Text { target } | Self::Value { target } => target.texts_mut().collect(),
+            Self::Subject { subject } => subject.texts_mut(),
             Self::Page | Self::Url | Self::Title => Vec::new(),
         }
     }
@@ -102,6 +107,7 @@ impl fmt::Display for Source {
             Self::Title => write!(f, "the title"),
             Self::Text { target } => write!(f, "the text of {target}"),
             Self::Value { target } => write!(f, "the value of {target}"),
+            Self::Subject { subject } => write!(f, "{subject}"),
         }
     }
 }
