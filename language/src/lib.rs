@@ -2,6 +2,7 @@
 
 mod address;
 pub mod phrases;
+pub mod requests;
 pub mod secrets;
 #[cfg(test)]
 mod seeded;
@@ -13,4 +14,4 @@ pub use address::{AddressError, check_base_url, resolve_address};
 pub use secrets::{MissingSecret, Secrets};
 pub use steps::{nearest_form, parse_step};
 pub use template::TemplateError;
-pub use text::{DecodeError, Decoded, decode_text, decode_text_strictly};
+pub use text::{DecodeError, Decoded, decode_text, decode_text_strictly, encode_like};

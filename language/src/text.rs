@@ -49,6 +49,22 @@ pub fn decode_text_strictly(bytes: &[u8]) -> Result<Decoded<'_>, DecodeError> {
     Ok(Decoded { text, doubtful_encoding: (!is_unicode && encoding != WINDOWS_1252).then(|| encoding.name()) })
 }
 
+/// `text` in the encoding of the file `original`, with its byte order mark if it has one. None if that encoding lacks
+/// one of the characters.
+pub fn encode_like(original: &[u8], text: &str) -> Option<Vec<u8>> {
+    let mut bytes = original[..Encoding::for_bom(original).map_or(0, |(_, length)| length)].to_vec();
+    match encoding_of(original) {
+        // encoding_rs reads UTF-16 and does not write it.
+        encoding if encoding == UTF_16LE => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+        encoding if encoding == UTF_16BE => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+        encoding => match encoding.encode(text) {
+            (encoded, _, false) => bytes.extend_from_slice(&encoded),
+            (_, _, true) => return None,
+        },
+    }
+    Some(bytes)
+}
+
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     match (Encoding::for_bom(bytes), bytes) {
         (Some((marked, _)), _) => marked,

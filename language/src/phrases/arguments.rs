@@ -7,6 +7,7 @@ use troupe_protocol::{BrowserAction, StepSpec};
 
 use super::outline::{Block, rows_of, without_stop};
 use crate::steps::Names;
+use crate::template::script::as_script_value;
 use crate::template::syntax::{Piece, pieces, push_literal, push_placeholder};
 
 pub(super) enum Argument {
@@ -225,6 +226,21 @@ impl Marked<'_> {
         if let Some(name) = self.page_name_in(action) {
             *action = BrowserAction::GoToPage { name };
             return;
+        }
+        match action.bare_mut() {
+            BrowserAction::RunScript(script) => {
+                script.code = self.fill(&script.code, as_script_value);
+                return;
+            }
+            BrowserAction::If(conditional) => {
+                let mut check = BrowserAction::Verify((*conditional.condition).clone());
+                conditional.then.iter_mut().chain([&mut check]).for_each(|part| self.fill_action(part));
+                if let BrowserAction::Verify(filled) = check {
+                    *conditional.condition = filled;
+                }
+                return;
+            }
+            _ => {}
         }
         let pattern = action.pattern().map(|pattern| self.fill(pattern, regex::escape));
         action.texts_mut().into_iter().for_each(|text| *text = self.fill(text, str::to_owned));

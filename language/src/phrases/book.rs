@@ -9,7 +9,7 @@ use super::error::PhraseError;
 use super::expansion::{Known, expand};
 use super::growth::{BATCH_LIMIT, Size};
 use super::vocabulary::{Layer, Vocabulary};
-use crate::steps::read_with;
+use crate::steps::{FoundElement, read_with};
 
 /// A batch whose steps all differ would otherwise be held in memory twice.
 const MOST_OUTCOMES_KEPT: usize = 20_000;
@@ -68,7 +68,19 @@ impl Phrasebook {
         &self.errors
     }
 
-    /// What `step` means in the suite of this file.
+    /// Each step of one test, and what it means after those before it.
+    pub fn read_in_turn<'a>(
+        &mut self,
+        suite: &str,
+        steps: &'a [StepSpec],
+    ) -> impl Iterator<Item = (&'a StepSpec, Result<Arc<Reading>, PhraseError>)> {
+        let mut found = FoundElement::default();
+        steps.iter().map(move |step| {
+            (step, self.read(suite, step).map(|alone| found.reread(step, &alone).map_or(alone, Arc::new)))
+        })
+    }
+
+    /// What `step` means by itself in the suite of this file.
     pub fn read(&mut self, suite: &str, step: &StepSpec) -> Result<Arc<Reading>, PhraseError> {
         if let Some(refusal) = &self.refusal {
             return Err(refusal.clone());

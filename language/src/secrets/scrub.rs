@@ -68,7 +68,13 @@ impl Secrets {
             text,
             entries.into_iter(),
             |(name, _)| name,
-            |(_, value), text| text.find(value).map(|start| start..start + value.len()),
+            |(_, value), text| {
+                // A request that is written as a map has become a step, with its texts in JSON's quotes.
+                let quoted = serde_json::Value::from(value).to_string();
+                let place_of = |own: &str| text.find(own).map(|start| start..start + own.len());
+                let places = [value, &quoted[1..quoted.len() - 1]].into_iter().filter_map(place_of);
+                places.min_by_key(|place| (place.start, Reverse(place.end)))
+            },
         );
         join(spans, |(name, _)| name)
     }

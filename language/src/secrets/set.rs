@@ -84,6 +84,11 @@ impl Secrets {
         self.expose(name).into_iter().chain(codes).any(|value| text.contains(value))
     }
 
+    /// Whether `text` may be what a field has kept of a value, as one with a `maxlength` does.
+    pub fn has_piece(&self, text: &str) -> bool {
+        text.chars().count() >= 4 && self.entries().any(|(_, value)| value.contains(text))
+    }
+
     pub(super) fn locator(&self) -> &Locator {
         self.locator.get_or_init(|| {
             let named = self

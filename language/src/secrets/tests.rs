@@ -23,6 +23,12 @@ fn only_prefixed_variables_with_a_value_are_read_and_debug_shows_no_value() {
 }
 
 #[test]
+fn a_value_that_an_author_wrote_is_found_in_the_quotes_of_json_too() {
+    let step = format!("Send POST /a with {}", serde_json::json!({"p": VALUE}));
+    assert_eq!(secrets(&[("P", VALUE)]).scrub_authored(&step), r#"Send POST /a with {"p":"${secret.P}"}"#);
+}
+
+#[test]
 fn a_value_is_found_however_it_is_written() {
     let secrets = secrets(&[("P", VALUE)]);
     for written in [

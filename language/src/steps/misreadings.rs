@@ -3,7 +3,7 @@
 use troupe_protocol::{BrowserAction, By, Check, Target};
 
 use super::cursor::Cursor;
-use super::grammar::{is_address, is_page_name, is_selector, is_xpath, surely_undelimited};
+use super::grammar::{is_address, is_foreign_selector, is_page_name, is_selector, surely_undelimited};
 use super::names::Names;
 use super::reading::has_bad_pattern;
 use super::waiting::unquoted_words;
@@ -33,17 +33,60 @@ pub(super) fn pattern_meant(action: &BrowserAction) -> Option<BrowserAction> {
     Some(BrowserAction::Verify(check)).filter(|meant| !has_bad_pattern(meant))
 }
 
+/// Whether `text` names a key as Cypress does, where version 1 typed the braces and the name.
+pub(super) fn types_key_by_name(text: &str) -> bool {
+    const KEYS: &str = "enter esc backspace del selectall uparrow downarrow leftarrow rightarrow home end";
+    let mut cursor = Cursor::new(text);
+    let typed = cursor.expect("I type").and_then(|()| cursor.quoted()).filter(|_| cursor.is_done());
+    let typed = typed.unwrap_or_default().to_lowercase().replace("${", "");
+    KEYS.split(' ').any(|key| typed.contains(&format!("{{{key}}}")))
+}
+
 /// Whether `action` cannot be what `text` means, even if today's grammar has no other reading.
 pub(super) fn is_misread(text: &str, action: &BrowserAction) -> bool {
-    let is_path = |target: &Target| target.by == By::Name && is_xpath(&target.text);
+    let is_path = |target: &Target| target.by == By::Name && is_foreign_selector(&target.text);
     takes_grammar_for_name(text, action)
         || takes_description_for_name(text, action)
+        || unquoted_names(text, action).iter().any(|name| is_page_of_several(name))
         || (targets(action).iter().any(is_path) && says(text, "element"))
         || match action {
             // A row is where the option is, and no list of options.
             BrowserAction::Select { target, .. } => target.role.as_deref() == Some("row") && !says(text, "from"),
             _ => false,
         }
+}
+
+/// Whether an unquoted name may as well say where its element is, or which of several, as in `footer privacy link` and
+/// `step 2 button`. It may be the page's own too, so the reading stays, as a loose one.
+pub(super) fn may_describe(text: &str, action: &BrowserAction) -> bool {
+    const PARTS: &str = "pagination|pager|paginator|breadcrumb|breadcrumbs|navigation|nav|navbar|sidebar|header|footer|\
+        toolbar|menu|carousel|table|form|modal|popup|banner";
+    // A loose negative would pass on any wrong guess.
+    let can_fail = !matches!(action, BrowserAction::Verify(check) if !check.is_positive());
+    // `I should see the bulk edit button` is how a team words a step of its own, which knows the button by its markup.
+    let is_seen = Cursor::new(text).accept("I should see|I see");
+    let describes = |name: &String| is_seen || name.split(' ').any(is_number) || Cursor::new(name).accept(PARTS);
+    can_fail && unquoted_names(text, action).iter().any(describes)
+}
+
+/// `pagination page 2` and `results page 2` are what no page calls the link to one.
+fn is_page_of_several(name: &str) -> bool {
+    let mut cursor = Cursor::new(name);
+    cursor.accept("pagination|pager|paginator|paging|result|results|search|list|table|index")
+        && cursor.accept("page|number")
+        && is_number(cursor.rest())
+}
+
+fn is_number(word: &str) -> bool {
+    word.parse::<u32>().is_ok()
+}
+
+/// Those of several words, with no capital to make them the page's own.
+fn unquoted_names(text: &str, action: &BrowserAction) -> Vec<String> {
+    let is_unquoted = |name: &String| {
+        name.contains(' ') && name.starts_with(char::is_lowercase) && unquoted_words(text).contains(name.as_str())
+    };
+    targets(action).into_iter().map(|target| target.text).filter(is_unquoted).collect()
 }
 
 /// Whether unquoted words that count things, give their state or mean the browser became a name.

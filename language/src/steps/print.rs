@@ -1,10 +1,12 @@
 //! The printer: from an action back to the direct step that is read as it.
 
-use troupe_protocol::{BrowserAction, By, Check, FormField, Source, TabChoice, Target};
+use troupe_protocol::{BrowserAction, By, Check, ContentRule, FormField, Source, TabChoice, Target};
 
 use super::claims::COUNTED;
 use super::grammar::{COUNTED_PARTS, is_address, is_page_name, may_be_a_button};
-use super::print_claim::{print_claim, with_qualifiers};
+use super::print_claim::{print_claim, print_subject, with_qualifiers};
+use super::print_email_script::{print_conditional, print_email, print_script};
+use super::print_look::print_look;
 use super::sentence::is_url;
 use super::target::{ORDINALS, ROLES};
 
@@ -25,6 +27,7 @@ pub fn print_step(action: &BrowserAction) -> String {
         BrowserAction::RightClick { target } => on("Right-click", target),
         BrowserAction::Hover { target } => on("Hover", target),
         BrowserAction::ScrollTo { target } => on("Scroll to", target),
+        BrowserAction::Simulate(simulation) => simulation.wording(&quote),
         BrowserAction::Focus { target } => on("Focus", target),
         // After "in", the row would be the list to choose from.
         BrowserAction::Choose { target: target @ Target { row: Some(row), .. } } => {
@@ -72,13 +75,19 @@ pub fn print_step(action: &BrowserAction) -> String {
             format!("Answer the prompt with {}", quote(text))
         }
         BrowserAction::SwitchTab { to: TabChoice::Named(name) } => format!("Switch to the browser tab {}", quote(name)),
+        BrowserAction::SwitchUser { name } => format!("Switch to user {}", quote(name)),
+        BrowserAction::ChangeData { change } => super::print_claim::print_data_change(change),
         BrowserAction::Remember { name, source, pattern } => match pattern {
             Some(pattern) => {
                 format!("Remember the text matching {} in {} as {name}", quote(pattern), print_source(source))
             }
             None => format!("Remember {} as {name}", print_source(source)),
         },
+        BrowserAction::OpenEmail { email } => format!("Open the email {}", print_email(email, quote)),
+        BrowserAction::If(conditional) => print_conditional(conditional, print_step),
+        BrowserAction::RunScript(script) => print_script(script, quote),
         BrowserAction::Verify(check) => format!("Verify {}", print_check(check)),
+        BrowserAction::Request(request) => super::print_request::print_request(request, quote),
         // These have no target and no text.
         other => other.to_string(),
     }
@@ -106,9 +115,20 @@ pub fn print_check(check: &Check) -> String {
         }
         Check::Text { target, text, partly: false } => format!("{} has text {}", print_target(target), quote(text)),
         Check::Pattern { source, pattern } => format!("{} matches {}", print_source(source), quote(pattern)),
+        Check::Sent(check) => check.wording(&quote),
+        Check::Email { email, sent } => {
+            format!("{} email is sent {}", if *sent { "an" } else { "no" }, print_email(email, quote))
+        }
+        Check::Looks { look } => print_look(look),
         Check::Dialog { text } => format!("the dialog says {}", quote(text)),
         Check::Download { name, text } if text.is_empty() => format!("{} is downloaded", quote(name)),
         Check::Download { name, text } => format!("the download {} contains {}", quote(name), quote(text)),
+        Check::DownloadContent { name, rule } => match rule {
+            ContentRule::Lacks(text) => format!("the download {} does not contain {}", quote(name), quote(text)),
+            ContentRule::EveryRow(text) => format!("every row of the download {} has {}", quote(name), quote(text)),
+            ContentRule::Rows(count) => format!("the download {} has {} rows", quote(name), quote(count)),
+            _ => check.to_string(),
+        },
         Check::Holds { claim, negated } => print_claim(claim, *negated),
         Check::Qualified { inner, qualifiers } => {
             with_qualifiers(print_check(inner), &BrowserAction::Verify((**inner).clone()), qualifiers)
@@ -154,6 +174,7 @@ fn print_source(source: &Source) -> String {
     match source {
         Source::Text { target } => format!("the text of {}", print_target(target)),
         Source::Value { target } => format!("the value of {}", print_target(target)),
+        Source::Subject { subject } => print_subject(subject),
         other => other.to_string(),
     }
 }

@@ -1,12 +1,13 @@
 //! Prints the claims that can be negated, and the scopes and time limit of any step.
 
 use troupe_protocol::{
-    Assertion, BrowserAction, By, Check, Operand, Place, Qualifiers, Relation, Scope, Subject, Target,
+    Assertion, BrowserAction, By, Check, DataChange, DataItem, Extreme, Operand, Place, Qualifiers, Relation, Scope,
+    Subject, Target,
 };
 
 use super::print::{print_counted, print_target, quote};
 
-/// A step with its qualifiers. They go at the end, except in a step that gives a table.
+/// A step with its qualifiers. They go at the end, except in a step that gives a table or remembers a value.
 pub(super) fn with_qualifiers(printed: String, action: &BrowserAction, qualifiers: &Qualifiers) -> String {
     // After these, "in" would name a list or a column.
     let takes_in = !matches!(
@@ -21,6 +22,10 @@ pub(super) fn with_qualifiers(printed: String, action: &BrowserAction, qualifier
         scopes.iter().map(|scope| format!(" {}", print_scope(scope, takes_in))).collect()
     };
     let limit = qualifiers.within_ms.map(|ms| format!(" within {} seconds", ms as f64 / 1000.0)).unwrap_or_default();
+    if let (BrowserAction::Remember { pattern: None, .. }, Some((value, name))) = (action, printed.rsplit_once(" as "))
+    {
+        return format!("{value}{} as {name}{limit}", listed(&qualifiers.scopes));
+    }
     if !matches!(action, BrowserAction::Verify(Check::Holds { claim: Assertion::Table { .. }, .. })) {
         return format!("{printed}{}{limit}", listed(&qualifiers.scopes));
     }
@@ -35,7 +40,7 @@ pub(super) fn with_qualifiers(printed: String, action: &BrowserAction, qualifier
     printed.replacen(":\n", &format!("{limit}:\n"), 1).replacen("the table", &table, 1)
 }
 
-fn print_scope(Scope { place, target, .. }: &Scope, takes_in: bool) -> String {
+pub(super) fn print_scope(Scope { place, target, .. }: &Scope, takes_in: bool) -> String {
     if *place != Place::In {
         return format!("{place} {}", print_target(target));
     }
@@ -55,15 +60,18 @@ pub(super) fn print_claim(claim: &Assertion, negated: bool) -> String {
         |column: &Option<String>| column.as_ref().map(|name| format!(" in {}", quote(name))).unwrap_or_default();
     match claim {
         Assertion::Compare { subject, relation, to } => {
-            let is_numeric = matches!(subject, Subject::Status | Subject::Count { .. } | Subject::Sum { .. });
-            let operand = match to {
-                Operand::Text(text) if is_numeric && text.parse::<u32>().is_ok() => text.clone(),
-                Operand::Text(text) => quote(text),
-                Operand::Of(other) => print_subject(other),
-                _ => return claim.to_string(),
-            };
+            let operand = print_operand(to, subject.is_number());
             format!("{} {} {operand}", print_subject(subject), print_relation(*relation, negated))
         }
+        Assertion::Differs { subject, by, more, than } => {
+            let way = if *more { "more" } else { "less" };
+            format!("{} {is} {} {way} than {}", print_subject(subject), print_number(by), print_operand(than, true))
+        }
+        Assertion::ListSorted { descending } => {
+            format!("the list {is} sorted {}", if *descending { "descending" } else { "ascending" })
+        }
+        Assertion::StruckOut { target } => format!("{} {is} struck out", print_target(target)),
+        Assertion::Invalid { target } => format!("{} {is} invalid", print_target(target)),
         Assertion::Exists { target } => format!("{} {}", print_target(target), either("exists", "does not exist")),
         Assertion::HasAttribute { target, name } => {
             format!("{} {has} the attribute {}", print_target(target), quote(name))
@@ -78,6 +86,7 @@ pub(super) fn print_claim(claim: &Assertion, negated: bool) -> String {
             let name = if name.is_empty() { String::new() } else { format!(" {}", quote(name)) };
             format!("a link{name} with the URL {} {is} visible", quote(address))
         }
+        Assertion::Stored { item } => format!("{} {}", print_item(item), either("exists", "does not exist")),
         Assertion::DialogOpened => format!("an alert {is} open"),
         Assertion::Order { texts } => {
             let mut texts = texts.iter().map(|text| quote(text));
@@ -87,6 +96,9 @@ pub(super) fn print_claim(claim: &Assertion, negated: bool) -> String {
         }
         Assertion::Sorted { column, descending } => {
             format!("the {} column {is} sorted {}", quote(column), if *descending { "descending" } else { "ascending" })
+        }
+        Assertion::EveryRow { text, column } if text.is_empty() => {
+            format!("{} row has a value{}", either("every", "not every"), under(column))
         }
         Assertion::EveryRow { text, column } => {
             format!("{} row has {}{}", either("every", "not every"), quote(text), under(column))
@@ -105,15 +117,57 @@ pub(super) fn print_claim(claim: &Assertion, negated: bool) -> String {
     }
 }
 
-fn print_subject(subject: &Subject) -> String {
+fn print_operand(operand: &Operand, is_number: bool) -> String {
+    match operand {
+        Operand::Text(text) if is_number => print_number(text),
+        Operand::Text(text) => quote(text),
+        Operand::Of(subject) => print_subject(subject),
+        other => other.to_string(),
+    }
+}
+
+fn print_number(text: &str) -> String {
+    if text.parse::<u32>().is_ok() { text.to_owned() } else { quote(text) }
+}
+
+pub(super) fn print_subject(subject: &Subject) -> String {
     match subject {
         Subject::Text { target } => format!("the text of {}", print_target(target)),
         Subject::Value { target } => format!("the value of {}", print_target(target)),
         Subject::Attribute { target, name } => format!("the {} attribute of {}", quote(name), print_target(target)),
         Subject::Count { target } => format!("the count of {}", print_counted(target)),
+        Subject::Stored { item } => print_item(item),
         Subject::Sum { column } => format!("the sum of the {} column", quote(column)),
+        Subject::CheckedCount { target, checked } => {
+            format!("the count of {}checked {}", if *checked { "" } else { "un" }, print_counted(target))
+        }
+        Subject::Number { target } => format!("the number in {}", print_target(target)),
+        Subject::Response { part } => super::print_request::print_response_part(part, quote),
+        Subject::Extreme { extreme } => print_extreme(extreme, |name| format!("value of the {} column", quote(name))),
+        Subject::RowWith { extreme, column } => {
+            let name = column.as_deref().map_or_else(|| "name".to_owned(), quote);
+            format!("the {name} of the row with {}", print_extreme(extreme, quote))
+        }
         other => other.to_string(),
     }
+}
+
+fn print_item(item: &DataItem) -> String {
+    format!("the {} {}", item.area.item_noun(), quote(&item.name))
+}
+
+pub(super) fn print_data_change(change: &DataChange) -> String {
+    match change {
+        DataChange::Set { item, value } => format!("Set {} to {}", print_item(item), quote(value)),
+        DataChange::Delete { item } => format!("Delete {}", print_item(item)),
+        other => other.to_string(),
+    }
+}
+
+fn print_extreme(Extreme { highest, column, among }: &Extreme, print_column: fn(&str) -> String) -> String {
+    let value = column.as_deref().map_or_else(|| "amount".to_owned(), print_column);
+    let among = among.as_ref().map(|text| format!(" among rows with {}", quote(text))).unwrap_or_default();
+    format!("the {} {value}{among}", if *highest { "highest" } else { "lowest" })
 }
 
 fn print_relation(relation: Relation, negated: bool) -> String {

@@ -4,7 +4,8 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 use troupe_protocol::{
-    Assertion, BrowserAction, By, Check, Operand, Place, Qualifiers, REGION_ROLES, Relation, Scope, Subject, Target,
+    Assertion, BrowserAction, By, Check, Extreme, Operand, Place, Qualifiers, REGION_ROLES, Relation, Scope, Source,
+    Subject, Target,
 };
 
 use super::grammar::{compare, is_selector, takes_scopes};
@@ -57,20 +58,66 @@ fn subject() -> BoxedStrategy<Subject> {
         (select([&COUNTED[..], &["card", "table", "form", "dialog"]].concat()), option::of(text()))
             .prop_map(|(role, text)| Count { target: with_role(role, text.unwrap_or_default()) }),
         text().prop_map(|column| Sum { column }),
+        (select(vec!["checkbox", "radio"]), option::of(text()), any::<bool>()).prop_map(|(role, text, checked)| {
+            CheckedCount { target: with_role(role, text.unwrap_or_default()), checked }
+        }),
+        element().prop_map(|target| Number { target }),
+        extreme().prop_map(|extreme| Subject::Extreme { extreme }),
+        (extreme(), option::of(text())).prop_map(|(extreme, column)| RowWith { extreme, column }),
     ]
     .boxed()
 }
 
+fn extreme() -> BoxedStrategy<Extreme> {
+    (any::<bool>(), option::of(text()), option::of(text()))
+        .prop_map(|(highest, column, among)| Extreme { highest, column, among })
+        .boxed()
+}
+
+fn difference() -> BoxedStrategy<Assertion> {
+    let number = || select(vec!["1", "250", "2.5", "$4.00", "${n}"]).prop_map(str::to_owned);
+    let than = prop_oneof![number().prop_map(Operand::Text), subject().prop_map(Operand::Of)];
+    (subject(), number(), any::<bool>(), than)
+        .prop_map(|(subject, by, more, than)| Assertion::Differs { subject, by, more, than })
+        .boxed()
+}
+
+fn remembering() -> BoxedStrategy<BrowserAction> {
+    use Subject::{Html, Text, Title, Url, Value};
+    subject()
+        .prop_filter("it has no source of its own", |subject| {
+            !matches!(subject, Title | Url | Html | Text { .. } | Value { .. })
+        })
+        .prop_map(|subject| BrowserAction::Remember {
+            name: "n".to_owned(),
+            source: Source::Subject { subject },
+            pattern: None,
+        })
+        .boxed()
+}
+
+/// A step whose cell has its row by a scope.
+fn in_numbered_row() -> BoxedStrategy<BrowserAction> {
+    let make = |(column, text, nth, kind): (String, String, i32, usize)| {
+        let target = with_role("cell", column);
+        let action = match kind {
+            0 => BrowserAction::Click { target },
+            1 => BrowserAction::Verify(Check::Text { target, text, partly: false }),
+            _ => BrowserAction::Remember { name: "n".to_owned(), source: Source::Text { target }, pattern: None },
+        };
+        let row = Target { nth: Some(nth), ..with_role("row", String::new()) };
+        action.qualified(Qualifiers::new(vec![Scope::new(Place::In, row)], None))
+    };
+    (text(), text(), select(vec![-1, 2, 12]), 0..3usize).prop_map(make).boxed()
+}
+
 fn comparison() -> BoxedStrategy<Check> {
     use Relation::*;
-    let relation = select(vec![Is, Contains, StartsWith, EndsWith, HasWord, Greater, Less, AtLeast, AtMost]);
+    let relation =
+        select(vec![Is, Contains, StartsWith, EndsWith, HasWord, Greater, Less, AtLeast, AtMost, SameNumber]);
     let compared = (subject(), relation, option::weighted(0.3, subject()), text(), 0..999u32, any::<bool>());
-    let make = |(subject, relation, other, text, number, negated): (_, _, Option<Subject>, _, u32, _)| {
-        let text = if matches!(subject, Subject::Status | Subject::Count { .. } | Subject::Sum { .. }) {
-            number.to_string()
-        } else {
-            text
-        };
+    let make = |(subject, relation, other, text, number, negated): (Subject, _, Option<Subject>, _, u32, _)| {
+        let text = if subject.is_number() || relation == SameNumber { number.to_string() } else { text };
         compare(subject, relation, other.map_or(Operand::Text(text), Operand::Of), negated)
     };
     compared.prop_map(make).boxed()
@@ -81,9 +128,15 @@ fn claim() -> BoxedStrategy<Check> {
     // A checkbox that is selected is checked.
     let is_choice = |target: &Target| !matches!(target.role.as_deref(), Some("checkbox" | "field" | "textbox"));
     let selectable = element().prop_filter("it can be selected", is_choice);
+    let is_field =
+        |target: &Target| target.role.as_deref().is_none_or(|role| ["field", "combobox", "checkbox"].contains(&role));
     let row = || prop::collection::vec(r"[a-c]([a-c|:\n ]{0,3}[a-c])?", 2);
     let claim = prop_oneof![
         Just(DialogOpened),
+        difference(),
+        any::<bool>().prop_map(|descending| ListSorted { descending }),
+        element().prop_map(|target| StruckOut { target }),
+        element().prop_filter("it may be a field", is_field).prop_map(|target| Invalid { target }),
         element().prop_map(|target| Exists { target }),
         selectable.prop_map(|target| Selected { target }),
         (element(), text()).prop_map(|(target, name)| HasAttribute { target, name }),
@@ -92,7 +145,9 @@ fn claim() -> BoxedStrategy<Check> {
         (option::of(text()), text()).prop_map(|(name, address)| Link { name: name.unwrap_or_default(), address }),
         prop::collection::vec(text(), 2..5).prop_map(|texts| Order { texts }),
         (text(), any::<bool>()).prop_map(|(column, descending)| Sorted { column, descending }),
-        (text(), option::of(text())).prop_map(|(text, column)| EveryRow { text, column }),
+        (text(), option::of(text()), any::<bool>()).prop_map(|(text, column, is_any)| {
+            EveryRow { text: if is_any && column.is_some() { String::new() } else { text }, column }
+        }),
         (text(), option::of(text())).prop_map(|(text, column)| SomeRow { text, column }),
         (prop::collection::vec(row(), 2..4), any::<bool>()).prop_map(|(rows, whole)| Table { rows, whole }),
     ];
@@ -111,7 +166,7 @@ fn new_action() -> BoxedStrategy<BrowserAction> {
         .prop_map(|name| with_role("form", name.unwrap_or_default()));
     let has_no_role = |target: &Target| target.role.is_none() || target.role.as_deref() == Some(Target::IT);
     prop_oneof![
-        select(vec![GoForward, WaitForPage, Blur]),
+        select(vec![GoForward, WaitForPage, Blur, Verify(Check::Unchanged)]),
         prop_oneof![text(), Just("Orders".to_owned())].prop_map(|name| GoToPage { name }),
         (1..=u16::MAX, 1..=u16::MAX).prop_map(|(width, height)| Resize { width, height }),
         element().prop_map(|target| Click { target }),
@@ -150,7 +205,8 @@ fn step() -> BoxedStrategy<BrowserAction> {
         }
         _ => action,
     };
-    (prop_oneof![1 => action(), 1 => new_action(), 3 => checks], option::of(qualifiers())).prop_map(qualify).boxed()
+    let actions = prop_oneof![2 => action(), 2 => new_action(), 1 => remembering(), 6 => checks];
+    prop_oneof![30 => (actions, option::of(qualifiers())).prop_map(qualify), 1 => in_numbered_row()].boxed()
 }
 
 proptest! {

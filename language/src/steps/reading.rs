@@ -4,10 +4,13 @@ use troupe_protocol::{
     Assertion, BrowserAction, Check, Operand, Reading, Relation, StepSpec, Subject, compile_pattern,
 };
 
+use super::conditions;
 use super::descriptions::with_descriptions;
 use super::grammar::{self, Context, Parsed};
 use super::memory::name_remembered;
-use super::misreadings::{is_misread, page_meant, pattern_meant, takes_selector_for_name};
+use super::misreadings::{
+    is_misread, may_describe, page_meant, pattern_meant, takes_selector_for_name, types_key_by_name,
+};
 use super::names::Names;
 use super::sentence::{parse_step, step_as_direct};
 use super::waiting::with_waiting;
@@ -36,7 +39,7 @@ pub fn read_with(step: &StepSpec, names: &Names) -> Reading {
         Some(action) => mended(step, action, names),
         // A wider grammar must change no test that passes by its recording.
         None if step.visual || step.recorded.is_some() => None,
-        None => by_grammar(step, names),
+        None => by_grammar(step, names).or_else(|| with_condition(step, names)),
     }
     .unwrap_or_default();
     let is_new = direct != first.as_slice();
@@ -49,13 +52,14 @@ pub fn read_with(step: &StepSpec, names: &Names) -> Reading {
 /// Version 1's `action`, unless it was a misreading, and whether the result is loose.
 fn mended(step: &StepSpec, action: BrowserAction, names: &Names) -> Option<(Vec<BrowserAction>, bool)> {
     let text = &step.text;
-    let action = with_descriptions(text, as_version_1_ran(text, action))?;
+    let action = with_descriptions(text, as_version_1_ran(text, action)).filter(|_| !types_key_by_name(text))?;
     if is_misread(text, &action) {
         return by_grammar(step, names);
     }
     let with_selector = takes_selector_for_name(text, &action).then(|| by_grammar(step, names)).flatten();
     let meant = page_meant(text, &action, names).or_else(|| pattern_meant(&action));
-    with_selector.or_else(|| Some((vec![meant.unwrap_or(action)], false)))
+    let is_loose = may_describe(text, &action);
+    with_selector.or_else(|| Some((vec![meant.unwrap_or(action)], is_loose)))
 }
 
 fn by_grammar(step: &StepSpec, names: &Names) -> Option<(Vec<BrowserAction>, bool)> {
@@ -63,6 +67,28 @@ fn by_grammar(step: &StepSpec, names: &Names) -> Option<(Vec<BrowserAction>, boo
     let is_allowed = !(step.expect && parsed.actions.iter().any(BrowserAction::acts));
     let cannot_run = |action| has_bad_pattern(action) || is_about_redirect(action);
     (is_allowed && !parsed.actions.iter().any(cannot_run)).then_some((parsed.actions, parsed.is_loose))
+}
+
+/// It checks nothing, so it cannot be an expected result.
+fn with_condition(step: &StepSpec, names: &Names) -> Option<(Vec<BrowserAction>, bool)> {
+    let action = conditions::conditional(&step.text, &|words| read_exactly(words, names))?;
+    (!step.expect).then(|| (vec![action], false))
+}
+
+/// None for a loose form.
+fn read_exactly(words: &str, names: &Names) -> Vec<BrowserAction> {
+    let reading = read_with(&StepSpec { text: words.to_owned(), ..StepSpec::default() }, names);
+    if reading.loose { Vec::new() } else { reading.direct }
+}
+
+/// `action`, on the condition that its target is visible. None for one that has no target.
+pub fn only_if_visible(action: BrowserAction) -> Option<BrowserAction> {
+    conditions::if_visible(vec![action], &|words| read_exactly(words, &Names::default()))
+}
+
+/// Why a step that is not direct is not, if it is made of a condition and a direct step.
+pub fn objection_to_condition(text: &str) -> Option<&'static str> {
+    conditions::objection(text, &|words| read_exactly(words, &Names::default()))
 }
 
 /// A browser follows a redirect, so no page has such a status: the check could never pass, or never fail.
@@ -87,6 +113,9 @@ pub(super) fn parse_without_names(text: &str, is_outcome: bool) -> Option<Parsed
 }
 
 pub(super) fn variable_of(action: &BrowserAction) -> Option<String> {
+    if let BrowserAction::RunScript(script) = action.bare() {
+        return script.remember.clone();
+    }
     if let BrowserAction::Remember { name, .. } = action.bare() { Some(name.clone()) } else { None }
 }
 
@@ -96,6 +125,9 @@ pub fn is_plainly_an_action(text: &str) -> bool {
     let ticks = |action: &BrowserAction| matches!(action.bare(), BrowserAction::SetChecked { .. });
     if let Some(action) = parse_step(text).filter(|action| !ticks(action)) {
         return action.acts();
+    }
+    if conditions::conditional(text, &|words| read_exactly(words, &Names::default())).is_some() {
+        return true;
     }
     parse_without_names(text, true).is_some_and(|Parsed { actions, is_loose, is_first_person }| {
         use BrowserAction::{
@@ -115,6 +147,12 @@ pub fn is_plainly_an_action(text: &str) -> bool {
                 | Select { .. }
                 | Choose { .. }
                 | Upload { .. }
+                | BrowserAction::Request(_)
+                | BrowserAction::OpenEmail { .. }
+                | BrowserAction::RunScript(_)
+                | BrowserAction::SwitchUser { .. }
+                | BrowserAction::ChangeData { .. }
+                | BrowserAction::Simulate(_)
         );
         if is_first_person { actions[0].acts() } else { is_input && !is_loose }
     })

@@ -1,10 +1,10 @@
 //! Reads a check: how it is announced, and each kind of claim that may follow.
 
-use troupe_protocol::{BrowserAction, Check};
+use troupe_protocol::{BrowserAction, Check, ContentRule};
 
 use super::parser::{Form, Parser};
 use super::things::thing;
-use super::{counts, elements, navigation, scopes, sight, tables, values};
+use super::{counts, elements, linking, looks, navigation, scopes, sight, tables, values};
 use crate::steps::{claims, files, window};
 
 const VERIFY: &str =
@@ -15,8 +15,11 @@ const CLAIMS: &[Form<Check>] = &[
     |parser| window::dialog_says(parser),
     |parser| files::downloaded(parser),
     download,
+    download_content,
+    super::requests::claim,
     values::comparison,
     values::attribute_is_set,
+    super::users::exists,
     values::pattern,
     values::page_title,
     values::status,
@@ -26,6 +29,7 @@ const CLAIMS: &[Form<Check>] = &[
     counts::appears,
     |parser| parser.first(elements::FORMS),
     counts::some_are_visible,
+    looks::looks,
 ];
 
 /// Reads `Verify that` and its like, if they come next.
@@ -42,7 +46,16 @@ pub(super) fn check(parser: &mut Parser) -> Option<BrowserAction> {
         return wait_for(parser).map(BrowserAction::Verify);
     }
     verify(parser);
-    claim(parser).map(BrowserAction::Verify)
+    parser.attempt(unchanged).or_else(|| claim(parser)).map(BrowserAction::Verify)
+}
+
+/// It takes no scope and no time limit, and cannot be waited for.
+fn unchanged(parser: &mut Parser) -> Option<Check> {
+    parser.expect(
+        "nothing has changed|nothing changed|nothing changes|nothing should change|nothing should have changed|\
+        the page has not changed|the page did not change|the page does not change|the page is unchanged",
+    )?;
+    (parser.is_done() && (parser.is_announced || parser.context.is_outcome)).then_some(Check::Unchanged)
 }
 
 pub(super) fn claim(parser: &mut Parser) -> Option<Check> {
@@ -53,6 +66,25 @@ fn download(parser: &mut Parser) -> Option<Check> {
     parser.accept("the file|a file|file");
     let name = parser.name()?;
     parser.expect("should have been downloaded").map(|()| Check::Download { name, text: String::new() })
+}
+
+/// `the download does not contain "A"`, `the download has 3 rows`, or `every row of the download has "A"`.
+fn download_content(parser: &mut Parser) -> Option<Check> {
+    let is_of_rows = parser.accept("every row of|each row of|every row in|each row in");
+    parser.expect("the download|the downloaded file")?;
+    let name = parser.name().unwrap_or_else(|| "*".to_owned());
+    let negated = [linking::CONTAIN, linking::HAVE].iter().find_map(|verbs| linking::verb(parser, verbs))?;
+    let rule = match (is_of_rows, negated) {
+        (true, false) => ContentRule::EveryRow(parser.name()?),
+        (false, true) => ContentRule::Lacks(parser.name()?),
+        (false, false) => {
+            let count = parser.name().or_else(|| parser.number().map(str::to_owned))?;
+            let is_count = count.contains("${") || count.parse::<u32>().is_ok();
+            (is_count && parser.accept("rows|row")).then_some(ContentRule::Rows(count))?
+        }
+        (true, true) => return None,
+    };
+    Some(Check::DownloadContent { name, rule })
 }
 
 fn wait_for(parser: &mut Parser) -> Option<Check> {

@@ -77,7 +77,7 @@ pub(super) fn value(parser: &mut Parser, subject: &Thing) -> Option<Check> {
     let is_quantity = {
         let mut ahead = parser.clone();
         let is_label = subject.noun.is_none() && values::is_label(&target.text);
-        is_label && linking::be(&mut ahead).is_some() && values::degree(&mut ahead).is_some()
+        is_label && linking::be(&mut ahead).is_some() && values::is_at_quantity(&ahead)
     };
     let shows_text = is_quantity || subject.target.by != By::Name || subject.has_role(&["cell", "heading", Target::IT]);
     let compared = match subject.is_field() {

@@ -26,10 +26,21 @@ fn amount(parser: &mut Parser) -> Option<(Relation, u32)> {
     if relation.is_none() {
         parser.accept("exactly|only");
     }
-    let word = (0..).zip(NUMBERS).find(|(_, word)| parser.accept(word)).map(|(number, _)| number);
-    let number = word.or_else(|| parser.number()?.parse().ok()).or_else(|| quoted_times(parser))?;
+    let number = number_word(parser).or_else(|| parser.number()?.parse().ok()).or_else(|| quoted_times(parser))?;
     // It could not fail.
     (relation != Some(Relation::AtLeast) || number > 0).then_some((relation.unwrap_or(Relation::Is), number))
+}
+
+pub(super) fn number_word(parser: &mut Parser) -> Option<u32> {
+    (0..).zip(NUMBERS).find(|(_, word)| parser.accept(word)).map(|(number, _)| number)
+}
+
+/// `checked checkboxes`.
+pub(super) fn checked(parser: &mut Parser) -> Option<Subject> {
+    let checked = parser.choose(&[("checked|ticked", true), ("unchecked|unticked", false)])?;
+    let can_be_checked = |target: &Target| matches!(target.role.as_deref(), Some("checkbox" | "radio"));
+    let target = counted(parser).filter(|target| target.by == By::Name && can_be_checked(target))?;
+    Some(Subject::CheckedCount { target, checked })
 }
 
 /// WebdriverIO has quotes in `"3" times`.
@@ -44,6 +55,9 @@ fn count(target: Target, (relation, number): (Relation, u32)) -> Option<Check> {
 /// `3 rows`, after `I should see` or `there are`.
 pub(super) fn some(parser: &mut Parser) -> Option<Check> {
     let amount = amount(parser)?;
+    if let Some(subject) = parser.attempt(checked) {
+        return compare_with_text(subject, amount.0, amount.1.to_string(), false);
+    }
     // "3 of" makes it plain that the number is no part of the text.
     let is_of = parser.accept("of");
     count(counted(parser).filter(|target| is_of || is_element(target))?, amount)

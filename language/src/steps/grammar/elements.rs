@@ -122,6 +122,18 @@ fn state(parser: &mut Parser, subject: &Thing) -> Option<Check> {
         parser.guess()?;
         return holds(Assertion::HasAttribute { target: subject.target.clone(), name: "required".to_owned() }, negated);
     }
+    let mut target = subject.target.clone();
+    if parser.accept("struck out|struck through|crossed out|struck-through|crossed-out") {
+        add_row(parser, &mut target);
+        return holds(Assertion::StruckOut { target }, negated);
+    }
+    // `Given "SPRING" is invalid` asks for it to be made so.
+    let is_claim = parser.is_announced || parser.context.is_outcome || subject.is_field();
+    let is_field = subject.may_be_field() || subject.has_role(&["checkbox", "radio"]);
+    if is_claim && is_field && parser.accept("invalid|marked invalid|marked as invalid") {
+        add_row(parser, &mut target);
+        return holds(Assertion::Invalid { target }, negated);
+    }
     state_word(parser, subject, negated)
 }
 

@@ -6,7 +6,7 @@ use super::nouns::Noun;
 use super::parser::{Form, Parser};
 use super::things::{Thing, add_row, found, scoped_thing, thing};
 use super::unquoted::{self, is_capitalised};
-use super::{argument, scopes, values};
+use super::{argument, scopes, subjects};
 use crate::steps::claims::expression;
 use crate::steps::memory::variable;
 use crate::steps::sentence::fill_form;
@@ -236,10 +236,10 @@ fn remember(parser: &mut Parser) -> Option<BrowserAction> {
     parser.expect("remember|store|note")?;
     let (source, pattern) = if parser.accept("the text matching|the text that matches|the match of") {
         let pattern = expression(parser)?;
-        let within = |parser: &mut Parser| parser.expect("in|on|from").and_then(|()| values::source(parser));
+        let within = |parser: &mut Parser| parser.expect("in|on|from").and_then(|()| subjects::source(parser));
         (parser.attempt(within).unwrap_or(Source::Page), Some(pattern))
     } else {
-        (values::source(parser).filter(|source| *source != Source::Page)?, None)
+        (subjects::remembered(parser)?, None)
     };
     scopes::places(parser);
     parser.expect("as")?;

@@ -105,3 +105,12 @@ impl Noun {
         if let Self::Role(role) = self { Some(role.to_owned()) } else { None }
     }
 }
+
+/// `the "Price" column`, or `column "Price"`.
+pub(super) fn column(parser: &mut Parser) -> Option<String> {
+    parser.attempt(|parser| {
+        parser.accept("the");
+        let leads = parser.accept("column");
+        parser.name().filter(|_| leads || parser.accept("column"))
+    })
+}

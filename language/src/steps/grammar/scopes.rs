@@ -4,10 +4,11 @@ use troupe_protocol::{By, Place, Scope, Target};
 
 use super::nouns::{in_quotes, region_role};
 use super::parser::{Context, Parser};
-use super::selectors::{by_property, css, is_selector, is_selector_or_tag, is_xpath, with_attribute};
+use super::selectors::{by_property, css, is_foreign_selector, is_selector, is_selector_or_tag, with_attribute};
 use super::things::thing;
 use super::unquoted;
 use crate::steps::Names;
+use crate::steps::cursor::Cursor;
 use crate::steps::sentence::{amount, in_milliseconds};
 use crate::steps::target::{is_plain, named, ordinal};
 
@@ -25,6 +26,7 @@ const PLACES: &[(&str, Place)] = &[
 const ANY_PART: &str = "region|area|block|container";
 const WHOLE_PAGE: &str = "on the page|on page|in the page|on the screen|on screen|on the current page";
 const MAX_REGION_WORDS: usize = 6;
+const MAX_WORDS_BEFORE_ROW: usize = 40;
 
 /// Reads the scopes and the time limit that come next, in any order.
 pub(super) fn qualifiers(parser: &mut Parser) {
@@ -79,13 +81,29 @@ pub(super) fn beside(parser: &mut Parser) -> Option<Target> {
 
 /// `in the first row`, or `on the last row of the table`.
 fn numbered_row(parser: &mut Parser) -> Option<()> {
-    parser.expect("in|on|inside|within")?;
-    parser.accept("the");
-    let nth = Some(ordinal(parser)?);
-    parser.expect("row|table row")?;
+    let nth = Some(place_of_row(parser)?);
     parser.add_scope(Scope::new(Place::In, Target { role: Some("row".to_owned()), nth, ..Target::default() }))?;
     parser.attempt(|parser| parser.expect("of").and_then(|()| part(parser)));
     Some(())
+}
+
+fn place_of_row(cursor: &mut Cursor) -> Option<i32> {
+    cursor.expect("in|on|inside|within")?;
+    cursor.accept("the");
+    ordinal(cursor).filter(|_| cursor.accept("row|table row|list item"))
+}
+
+/// Whether such a scope comes later in the clause, which gives a cell its row.
+pub(super) fn has_numbered_row(parser: &Parser) -> bool {
+    let mut ahead = **parser;
+    for _ in 0..MAX_WORDS_BEFORE_ROW {
+        if place_of_row(&mut { ahead }).is_some() {
+            return true;
+        } else if ahead.quoted().is_none() {
+            ahead.word();
+        }
+    }
+    false
 }
 
 /// Reads a part that is surely one, and makes it a scope: it has a team's name, or a region's noun.
@@ -184,7 +202,7 @@ fn without_role(parser: &mut Parser, takes_tags: bool) -> Option<Target> {
     const ELEMENT: &str = "element";
     let mut is_element = parser.accept(ELEMENT);
     let mut is_part = !is_element && parser.accept(ANY_PART);
-    let text = parser.name().filter(|text| !is_xpath(text))?;
+    let text = parser.name().filter(|text| !is_foreign_selector(text))?;
     if in_quotes(parser, |kind| kind.expect("css_element")).is_some() {
         return Some(css(text));
     }

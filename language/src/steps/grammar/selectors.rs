@@ -65,9 +65,24 @@ pub(super) fn is_selector_or_tag(text: &str) -> bool {
     is_selector(text) || text.split(' ').all(is_tag)
 }
 
-/// XPath cannot be run, and must not be taken for a name.
-pub(in crate::steps) fn is_xpath(text: &str) -> bool {
+/// XPath and jQuery's additions to CSS cannot be run, and must not be taken for a name.
+pub(in crate::steps) fn is_foreign_selector(text: &str) -> bool {
     ["//", "(//", ".//", "/html"].iter().any(|start| text.starts_with(start))
+        || (is_selector(text) && needs_jquery(text))
+}
+
+/// A `:contains()` that ends a single selector is run.
+fn needs_jquery(selector: &str) -> bool {
+    const ADDITIONS: &str = "contains eq gt lt first last even odd visible hidden selected input text button checkbox radio submit parent header";
+    let is_last = |(before, text): &(&str, &str)| !before.contains(',') && text.find(')') == text.len().checked_sub(1);
+    let rest = selector.rsplit_once(":contains(").filter(is_last).map_or(selector, |(before, _)| before);
+    // An attribute's value, and the name of a class with an escaped colon, may have any of the words.
+    let outside: String = rest.replace("\\:", "-").split(['[', ']']).step_by(2).collect();
+    let mut names = outside
+        .split(':')
+        .skip(1)
+        .filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next());
+    names.any(|name| ADDITIONS.split(' ').any(|addition| addition == name))
 }
 
 /// Whether what a selector fits is never drawn, so that to "see" it can only mean that it exists.
@@ -123,7 +138,7 @@ fn target_of(kind: Option<Noun>, property: Property, text: String) -> Option<Tar
         }
         Property::Selector if kind.is_none() && !is_selector_or_tag(&text) => return Some(Target::named(text)),
         Property::TestId => return Some(Target { by: By::TestId, ..Target::named(text) }),
-        Property::Css | Property::Selector => return (!is_xpath(&text)).then(|| css(text)),
+        Property::Css | Property::Selector => return (!is_foreign_selector(&text)).then(|| css(text)),
         Property::Role => {
             let mut word = Cursor::new(&text);
             match noun(&mut word).and_then(Noun::role).filter(|role| *role == text && role != "tab") {

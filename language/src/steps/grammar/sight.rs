@@ -171,7 +171,7 @@ fn text_in(parser: &mut Parser, negated: bool) -> Option<Check> {
     if !parser.accept("in") {
         return counts::times(parser, Target::named(text)).filter(|_| !negated);
     }
-    if let Some(column) = parser.whole(tables::column) {
+    if let Some(column) = parser.whole(super::nouns::column) {
         return Some(Check::Holds { claim: Assertion::SomeRow { text, column: Some(column) }, negated });
     }
     if let Some(subject) = parser.whole(values::text_of_the_page) {

@@ -6,7 +6,7 @@ use super::actor::{self, Actor};
 use super::argument::{self, Argument};
 use super::claim::check;
 use super::parser::{Context, Parser};
-use super::{fields, lists, navigation, pointer};
+use super::{email, fields, lists, navigation, pointer, script};
 use crate::steps::cursor::Cursor;
 use crate::steps::with_waiting;
 
@@ -97,9 +97,23 @@ fn clause(
     let mut parser = Parser::new(&words, context, may_guess);
     parser.has_actor = actor != Actor::Unnamed;
     parser.argument = argument;
-    let mut single = [navigation::FORMS, pointer::FORMS, fields::FORMS, &[check]].into_iter();
-    let actions =
-        single.find_map(|forms| parser.first(forms)).map(|one| vec![one]).or_else(|| parser.first(lists::FORMS))?;
+    let mut single = [
+        email::FORMS,
+        script::FORMS,
+        navigation::FORMS,
+        pointer::FORMS,
+        fields::FORMS,
+        super::users::FORMS,
+        &[check],
+        super::mocks::FORMS,
+        super::simulations::FORMS,
+    ]
+    .into_iter();
+    let actions = single
+        .find_map(|forms| parser.first(forms))
+        .or_else(|| parser.first(super::requests::FORMS))
+        .map(|one| vec![one])
+        .or_else(|| parser.first(lists::FORMS))?;
     let qualifiers = parser.qualifiers();
     let qualify = |action| {
         let action = match action {
@@ -116,6 +130,7 @@ fn clause(
 /// Whether each of the scopes would mean something.
 pub(in crate::steps) fn takes_scopes(action: &BrowserAction, scopes: &[Scope]) -> bool {
     match action {
+        _ if troupe_protocol::is_about_request(action) => scopes.is_empty(),
         // A part has markup, and a place beside something has none.
         BrowserAction::Verify(Check::Holds { claim: Assertion::Compare { subject: Subject::Html, .. }, .. }) => {
             scopes.iter().all(|scope| scope.place == Place::In)
@@ -126,26 +141,33 @@ pub(in crate::steps) fn takes_scopes(action: &BrowserAction, scopes: &[Scope]) -
 
 fn looks_at_the_page(action: &BrowserAction) -> bool {
     let is_on_page = |subject: &Subject| {
-        use Subject::{Attribute, Count, Sum, Text, Value};
-        matches!(subject, Text { .. } | Value { .. } | Attribute { .. } | Count { .. } | Sum { .. })
+        use Subject::{Fragment, Html, Path, Query, Status, Title, Url};
+        !matches!(subject, Title | Url | Path | Query | Fragment | Status | Html | Subject::Stored { .. })
     };
     match action {
         BrowserAction::FillForm { .. } | BrowserAction::SubmitForm => true,
+        BrowserAction::Remember { source: Source::Subject { subject }, .. } => is_on_page(subject),
         BrowserAction::Remember { source, .. } | BrowserAction::Verify(Check::Pattern { source, .. }) => {
             !matches!(source, Source::Url | Source::Title)
         }
-        BrowserAction::Verify(Check::Holds { claim: Assertion::Compare { subject, to, .. }, .. }) => {
-            is_on_page(subject) || matches!(to, Operand::Of(other) if is_on_page(other))
-        }
+        BrowserAction::Verify(Check::Holds {
+            claim: Assertion::Compare { subject, to, .. } | Assertion::Differs { subject, than: to, .. },
+            ..
+        }) => is_on_page(subject) || matches!(to, Operand::Of(other) if is_on_page(other)),
         BrowserAction::Verify(check) => !matches!(
             check,
             Check::UrlContains { .. }
                 | Check::Title { .. }
+                | Check::Looks { .. }
                 | Check::Dialog { .. }
+                | Check::Email { .. }
                 | Check::Download { .. }
+                | Check::DownloadContent { .. }
+                | Check::Sent(_)
                 | Check::NoConsoleErrors
                 | Check::NoFailedRequests
-                | Check::Holds { claim: Assertion::DialogOpened, .. }
+                | Check::Unchanged
+                | Check::Holds { claim: Assertion::DialogOpened | Assertion::Stored { .. }, .. }
         ),
         other => other.target().is_some(),
     }

@@ -3,27 +3,31 @@
 use troupe_protocol::{Assertion, By, Check, Place, Relation, Scope, Subject, Target};
 
 use super::linking::{self, CONTAIN, HAVE, SHOW};
-use super::nouns::in_quotes;
+use super::nouns::{column, in_quotes};
 use super::parser::{Form, Parser};
-use super::selectors::by_property;
+use super::selectors::{by_property, css, is_selector};
 use super::things::thing;
 use super::values::compare_with_text;
 use super::{argument, scopes};
+use crate::steps::target::{named, ordinal};
 
-pub(super) const FORMS: &[Form<Check>] =
-    &[sorted, sorted_by, rows, column_has, adds_up, cell_has, order, row_order, is_empty, table_is, rows_exist];
+pub(super) const FORMS: &[Form<Check>] = &[
+    sorted,
+    sorted_by,
+    list_sorted,
+    rows,
+    column_has,
+    adds_up,
+    cell_has,
+    order,
+    row_order,
+    is_empty,
+    table_is,
+    rows_exist,
+];
 
 fn holds(claim: Assertion, negated: bool) -> Option<Check> {
     Some(Check::Holds { claim, negated })
-}
-
-/// `the "Price" column`, or `column "Price"`.
-pub(super) fn column(parser: &mut Parser) -> Option<String> {
-    parser.attempt(|parser| {
-        parser.accept("the");
-        let leads = parser.accept("column");
-        parser.name().filter(|_| leads || parser.accept("column"))
-    })
 }
 
 /// `the "Price" column of the "Orders" table`.
@@ -65,6 +69,32 @@ fn sorted_by(parser: &mut Parser) -> Option<Check> {
     holds(Assertion::Sorted { column, descending: is_descending(parser)? }, negated)
 }
 
+/// `the list is sorted ascending`. "Lowest first" and its like would be about some other value than an item's text.
+fn list_sorted(parser: &mut Parser) -> Option<Check> {
+    parser.accept("the");
+    let (nth, name) = (ordinal(parser), parser.name());
+    if nth.is_some() || name.is_some() {
+        parser.expect("list")?;
+        let list = name.map(|name| if is_selector(&name) { css(name) } else { named(name) }).unwrap_or_default();
+        let role = (list.by == By::Name).then(|| "list".to_owned());
+        parser.add_scope(Scope::new(Place::In, Target { role, nth, ..list }))?;
+    } else {
+        parser.expect("list|list items|cards")?;
+    }
+    scopes::places(parser);
+    let negated = linking::be(parser)?;
+    if !parser.accept("sorted|ordered") && !parser.is_at("in") {
+        return None;
+    }
+    parser.accept("in|from");
+    let descending = parser.choose(&[
+        ("ascending|asc|alphabetical|alphabetically|a to z|a-z", false),
+        ("descending|desc|reverse alphabetical|z to a|z-a", true),
+    ])?;
+    parser.accept("order");
+    holds(Assertion::ListSorted { descending }, negated)
+}
+
 fn is_descending(parser: &mut Parser) -> Option<bool> {
     let way = parser.attempt(|parser| {
         parser.accept("in|from");
@@ -93,12 +123,16 @@ fn rows(parser: &mut Parser) -> Option<Check> {
     scopes::places(parser);
     // "Every row does not have" is ambiguous.
     [HAVE, CONTAIN, SHOW, "say|says"].iter().find_map(|verbs| linking::verb(parser, verbs)).filter(|not| !not)?;
-    let text = parser.name()?;
+    let is_any_value = is_every && parser.accept("a value|some text");
+    let text = if is_any_value { String::new() } else { parser.name()? };
     let under = |parser: &mut Parser| {
         parser.expect("in|under|as|for")?;
         column(parser).or_else(|| parser.name())
     };
     let column = parser.attempt(under);
+    if is_any_value && column.is_none() {
+        return None;
+    }
     holds(if is_every { Assertion::EveryRow { text, column } } else { Assertion::SomeRow { text, column } }, negated)
 }
 

@@ -90,12 +90,24 @@ fn what_version_1_misread_is_mended() {
 }
 
 #[test]
+fn unquoted_words_that_place_or_number_an_element_are_no_sure_name() {
+    for text in ["Click results page 3 link", "I should not see pager page 4 link"] {
+        assert!(read_as_version_1(&step(text)).is_direct() && !read(&step(text)).is_direct(), "{text}");
+    }
+    for text in ["Click footer privacy link", "Click step 2 button", "I should see the bulk edit button"] {
+        assert_eq!(read(&step(text)), read_as_version_1(&step(text)).into_loose(), "{text}");
+    }
+}
+
+#[test]
 fn what_version_1_read_rightly_is_kept() {
     let steps = [
         r#"Go to "admin""#,
         r#"Go to the URL "Admin""#,
         r##"Click "#general""##,
         "Click No thanks button",
+        "Click Buy Model 3 button",
+        r#"Click the "results page 3" link"#,
         "Check Read only checkbox",
         "Click the Only me button",
         r#"Click the "only this" button"#,
@@ -147,6 +159,7 @@ fn a_word_that_changes_the_meaning_leaves_the_step_to_the_model() {
     let steps = r#"
         I should not see any errors
         I should not see an error message
+        I should see a populated country select
         Verify the login button is not visible in the dialog
         I should not see a "my-widget" element
         I should not see "A" and "B"
@@ -162,10 +175,12 @@ fn a_word_that_changes_the_meaning_leaves_the_step_to_the_model() {
         Verify there are at least 0 rows
         a card "Gift" exists
         Click "A" in a new tab
-        Click "A" if it is visible
+        Click "A" unless it is disabled
         Click "A" near "B" below "C"
         Click "A" within 1 second within 2 seconds
         I should see the element "//a"
+        I should see the element "li:visible"
+        I should see the element "li:contains('A') a"
         Click the product
         Click Save twice
         Click result page 2
@@ -177,9 +192,9 @@ fn a_word_that_changes_the_meaning_leaves_the_step_to_the_model() {
         Go to the next page
         Go to /a in the dialog
         Put "Kettle" in the cart
-        Clear cookies
         Set the clock to "9:00"
         Check email
+        I type "tea{enter}"
         Click "A"⏎| force | true |
         I fill in the following:⏎| A | 1 | 2 |
         Verify the table does not contain:⏎| A |⏎| 1 |"#;

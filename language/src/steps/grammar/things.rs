@@ -4,7 +4,7 @@ use troupe_protocol::{By, REGION_ROLES, Target};
 
 use super::nouns::{Noun, in_quotes, noun, noun_after_name};
 use super::parser::Parser;
-use super::selectors::{by_property, css, is_selector, is_selector_or_tag, is_xpath};
+use super::selectors::{by_property, css, is_foreign_selector, is_selector, is_selector_or_tag};
 use super::unquoted::is_capitalised;
 use super::{message_words, scopes, unquoted};
 use crate::steps::target::{NAMELESS, named, ordinal};
@@ -69,7 +69,8 @@ pub(super) fn thing(parser: &mut Parser) -> Option<Thing> {
             .or_else(|| parser.attempt(unquoted::thing))
             .or_else(|| parser.attempt(|parser| placed(parser, |parser| nameless(parser, has_article))))?;
         add_row(parser, &mut thing.target);
-        (!thing.has_role(&["cell"]) || thing.target.row.is_some()).then_some(thing)
+        let lacks_row = thing.has_role(&["cell"]) && thing.target.row.is_none() && !scopes::has_numbered_row(parser);
+        (!lacks_row).then_some(thing)
     })
 }
 
@@ -157,7 +158,7 @@ fn quoted(parser: &mut Parser) -> Option<Thing> {
     let text = parser.name()?;
     let noun = leading.or_else(|| noun_after_name(parser));
     let target = match noun {
-        Some(Noun::Element | Noun::Css) if is_xpath(&text) => return None,
+        Some(Noun::Element | Noun::Css) if is_foreign_selector(&text) => return None,
         Some(Noun::Css) => css(text),
         Some(Noun::Role("form")) if is_selector(&text) => css(text),
         Some(Noun::Element) if is_selector_or_tag(&text) => css(text),

@@ -16,6 +16,7 @@ const NO_NAME: &str = "no|neither|exactly|browser|only|all|none|just|one|two|thr
     when|while|until|unless|after|before|because|so|for|by|at|as|using|via|through|between|over|against|per|\
     valid|invalid|wrong|incorrect|proper|desired|required|expected|existing|available|selected|specific|given|\
     different|current|previous|following|respective|empty|blank|enabled|disabled|visible|hidden|checked|unchecked|\
+    populated|prepopulated|pre-populated|filled|prefilled|pre-filled|highlighted|greyed|grayed|\
     be|been|being|was|were|quickly|slowly|rapidly|repeatedly|immediately|successfully|correctly|properly";
 
 /// What may follow a name.

@@ -1,27 +1,15 @@
-//! Reads comparisons of a value: the title, the address, the status, a text, an attribute, a count or a sum.
+//! Reads comparisons of a value with a text, or with another value.
 
-use troupe_protocol::{Assertion, By, Check, Operand, Relation, Source, Subject, Target};
+use troupe_protocol::{Assertion, By, Check, Operand, Relation, Subject, Target};
 
 use super::linking::{self, CONTAIN};
 use super::parser::Parser;
 use super::patterns::surely_undelimited;
-use super::things::{found, thing};
-use super::{counts, scopes, tables};
+use super::subjects::{source, subject};
+use super::things::found;
+use super::{counts, scopes};
 use crate::steps::claims::expression;
 use crate::steps::sentence::is_url;
-
-const OF_THE_PAGE: &[(&str, &Subject)] = &[
-    ("title|page title|document title|browser title|window title|title of the page|page's title", &Subject::Title),
-    (
-        "url|page url|current url|browser's url|browser’s url|browser url|url of the page|current page url",
-        &Subject::Url,
-    ),
-    ("path|url path|current path|pathname|page path", &Subject::Path),
-    ("query|query string|url query", &Subject::Query),
-    ("fragment|hash|url fragment|url hash", &Subject::Fragment),
-    ("response status|response status code|response code|status code|http status|http status code", &Subject::Status),
-    ("html|rendered html|page source|page html|page's html|source of the page", &Subject::Html),
-];
 
 const DEGREES: &[(&str, Relation)] = &[
     ("greater than|more than|higher than|larger than|bigger than|>", Relation::Greater),
@@ -29,6 +17,8 @@ const DEGREES: &[(&str, Relation)] = &[
     ("at least|greater than or equal to|no less than|no fewer than|>=", Relation::AtLeast),
     ("at most|less than or equal to|no more than|<=", Relation::AtMost),
 ];
+
+const SAME_NUMBER: &str = "the same number as|the same amount as|numerically equal to";
 
 /// `the title contains "Cart"`.
 pub(super) fn comparison(parser: &mut Parser) -> Option<Check> {
@@ -41,8 +31,45 @@ pub(super) fn comparison(parser: &mut Parser) -> Option<Check> {
 
 /// What is claimed of `subject`.
 pub(super) fn predicate(parser: &mut Parser, subject: Subject) -> Option<Check> {
+    if let Some(check) = parser.attempt(|parser| differs(parser, &subject)) {
+        return Some(check);
+    }
     let (relation, negated) = relation(parser)?;
     related(parser, subject, relation, negated)
+}
+
+/// `is 1 less than "${n}"`.
+fn differs(parser: &mut Parser, subject: &Subject) -> Option<Check> {
+    let negated = linking::be(parser)?;
+    let (by, more) = difference(parser)?;
+    let is_scoped = parser.has_scopes();
+    let than = match literal(parser) {
+        Some(text) if text.trim().is_empty() => return None,
+        Some(text) if !is_label(&text) => Operand::Text(text),
+        _ if is_scoped => return None,
+        Some(label) => Operand::Of(Subject::Text { target: Target::named(label) }),
+        None => Operand::Of(self::subject(parser)?),
+    };
+    Some(Check::Holds { claim: Assertion::Differs { subject: subject.clone(), by, more, than }, negated })
+}
+
+/// `2 more than`: by how much, and whether it is more.
+fn difference(parser: &mut Parser) -> Option<(String, bool)> {
+    parser.accept("exactly");
+    // "No more than" is no difference of zero.
+    let in_words = parser.attempt(|parser| counts::number_word(parser).filter(|number| *number > 0));
+    let in_words = in_words.map(|number| number.to_string());
+    let by = in_words.or_else(|| literal(parser)).filter(|by| !by.trim().is_empty() && !is_label(by))?;
+    match degree(parser)? {
+        Relation::Greater => Some((by, true)),
+        Relation::Less => Some((by, false)),
+        _ => None,
+    }
+}
+
+/// Whether what follows "is" can only be said of a number.
+pub(super) fn is_at_quantity(parser: &Parser) -> bool {
+    degree(&mut parser.clone()).is_some() || parser.is_at(SAME_NUMBER) || difference(&mut parser.clone()).is_some()
 }
 
 /// Reads what `subject` is compared with.
@@ -52,7 +79,7 @@ pub(super) fn related(parser: &mut Parser, subject: Subject, relation: Relation,
     }
     if let Some(text) = literal(parser) {
         // A sum is a number, so a text with none is the label of one.
-        if matches!(subject, Subject::Sum { .. }) && is_label(&text) {
+        if (matches!(subject, Subject::Sum { .. }) || relation == Relation::SameNumber) && is_label(&text) {
             let other = Operand::Of(Subject::Text { target: Target::named(text) });
             return (!parser.has_scopes()).then(|| compare(subject, relation, other, negated));
         }
@@ -106,7 +133,7 @@ pub(super) fn attribute_is_set(parser: &mut Parser) -> Option<Check> {
 
 fn relation(parser: &mut Parser) -> Option<(Relation, bool)> {
     if let Some(negated) = linking::be(parser) {
-        let degree = degree(parser);
+        let degree = degree(parser).or_else(|| parser.expect(SAME_NUMBER).map(|()| Relation::SameNumber));
         if degree.is_none() {
             parser.accept("equal to|exactly|the same as");
         }
@@ -126,33 +153,6 @@ fn relation(parser: &mut Parser) -> Option<(Relation, bool)> {
 
 pub(super) fn degree(parser: &mut Parser) -> Option<Relation> {
     parser.choose(DEGREES)
-}
-
-fn subject(parser: &mut Parser) -> Option<Subject> {
-    parser.accept("the");
-    if let Some(subject) = parser.choose(OF_THE_PAGE) {
-        return Some(subject.clone());
-    }
-    let is_title = |parser: &mut Parser| parser.quoted().filter(|tag| tag == "title").and(parser.expect("element"));
-    if parser.attempt(is_title).is_some() {
-        return Some(Subject::Title);
-    }
-    if parser.accept("text of|text in") {
-        return Some(Subject::Text { target: thing(parser)?.target });
-    }
-    if parser.accept("value of|value in") {
-        return Some(Subject::Value { target: thing(parser)?.target });
-    }
-    if parser.accept("count of|number of") {
-        return Some(Subject::Count { target: counts::counted(parser)? });
-    }
-    if parser.accept("sum of|total of") {
-        return Some(Subject::Sum { column: tables::column(parser).or_else(|| parser.name())? });
-    }
-    let leads = parser.accept("attribute");
-    let name = parser.name().filter(|_| leads || parser.accept("attribute"))?;
-    parser.expect("of|from|on|for")?;
-    Some(Subject::Attribute { target: thing(parser)?.target, name })
 }
 
 /// What follows cypress-cucumber-steps' `I see`: `URL contains "a"`, `hash "#a"`, `element attribute "a" equals "b"`.
@@ -210,24 +210,19 @@ pub(super) fn pattern(parser: &mut Parser) -> Option<Check> {
     Some(Check::Pattern { pattern: surely_undelimited(&source, &pattern).unwrap_or(pattern), source })
 }
 
-pub(super) fn source(parser: &mut Parser) -> Option<Source> {
-    match parser.exactly(subject) {
-        Some(Subject::Url) => Some(Source::Url),
-        Some(Subject::Title) => Some(Source::Title),
-        Some(Subject::Text { target }) => Some(Source::Text { target }),
-        Some(Subject::Value { target }) => Some(Source::Value { target }),
-        Some(_) => None,
-        None => parser.expect("the page|the page text").map(|()| Source::Page),
-    }
-}
-
 /// None for a claim that could not fail, or not hold.
 pub(super) fn compare_with_text(subject: Subject, relation: Relation, text: String, negated: bool) -> Option<Check> {
     let is_number = text.contains("${") || text.parse::<u32>().is_ok();
     let makes_sense = match subject {
-        Subject::Status | Subject::Count { .. } => is_number,
+        Subject::Status | Subject::Count { .. } | Subject::CheckedCount { .. } => is_number,
         Subject::Title if negated && relation == Relation::Is => true,
-        Subject::Title | Subject::Url | Subject::Path | Subject::Html | Subject::Sum { .. } => !text.trim().is_empty(),
+        Subject::Title
+        | Subject::Url
+        | Subject::Path
+        | Subject::Html
+        | Subject::Sum { .. }
+        | Subject::Number { .. }
+        | Subject::Extreme { .. } => !text.trim().is_empty(),
         _ => relation == Relation::Is || !text.trim().is_empty(),
     };
     makes_sense.then(|| compare(subject, relation, Operand::Text(text), negated))

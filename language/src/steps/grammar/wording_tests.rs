@@ -4,7 +4,7 @@ use super::tests::{assert_read_as, printed, step};
 use crate::steps::{Names, parse_current, print_step, read, read_as_version_1};
 
 /// Also checks that each reading is printed as a step that is read the same.
-fn assert_read(table: &str) {
+pub(super) fn assert_read(table: &str) {
     assert_read_as(table, &Names::default());
     for (text, _) in table.lines().filter_map(|line| line.trim().split_once(" => ")) {
         for action in read(&step(text)).direct {
@@ -13,7 +13,7 @@ fn assert_read(table: &str) {
     }
 }
 
-fn assert_not_direct(steps: &str) {
+pub(super) fn assert_not_direct(steps: &str) {
     for text in steps.trim().lines() {
         assert_eq!(printed(&read(&step(text.trim()))), "", "{text}");
     }
