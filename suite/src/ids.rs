@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use troupe_protocol::{BlobId, TestId, TestSpec};
 
 use super::discover::Format;
-use super::model::Suite;
+use super::model::{Suite, Test};
 use super::problem::{Problem, quoted};
 use super::recordings::{SETUP_KEY, TEARDOWN_KEY};
 
@@ -73,6 +73,30 @@ fn tell_files_apart(suites: &mut [Suite], gives_way: impl Fn(&Suite) -> bool) {
             }
         }
     }
+}
+
+/// Tells the ids that `test` of `suite` gets when it is read along with a file that has the same id.
+pub(super) fn longer_ids(suite: &Suite, test: &Test) -> impl Fn(&str) -> bool + use<> {
+    let file_name = slug(&suite.path.file_name().unwrap_or_default().to_string_lossy());
+    let (with_digest, with_file) = (format!("{}-{}", test.id, digest(test)), format!("{file_name}-{}", test.id));
+    let has_local_id = test.has_local_id;
+    move |id| id == with_digest || has_local_id && id.ends_with(&with_file)
+}
+
+/// What `ids`, one for each test, become when the steps of a file are edited: an id that was not written may have a
+/// digest of them. `before` and `after` are that file as it is read, before ids are assigned.
+pub(super) fn after_edit(ids: &[&str], before: &Suite, after: &Suite) -> Vec<String> {
+    let [before, after] = [before, after].map(|suite| {
+        let mut alone = [suite.clone()];
+        assign(&mut alone);
+        let assigned = alone[0].tests.iter().map(|test| test.id.to_string());
+        assigned.zip(suite.tests.iter().map(|test| digest(test))).collect::<Vec<_>>()
+    });
+    let mut renamed = Vec::new();
+    for ((id, (old, old_digest)), (new, new_digest)) in ids.iter().zip(&before).zip(&after) {
+        renamed.push(if old == new { id.replace(old_digest, new_digest) } else { id.replace(old, new) });
+    }
+    renamed
 }
 
 fn ids_in_several_files(suites: &[Suite]) -> HashSet<TestId> {

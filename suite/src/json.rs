@@ -55,7 +55,7 @@ impl Builder<'_> {
         let refuse = |error| refusal(line, &error);
         let value = match text.as_bytes().first() {
             Some(b'{') => {
-                let members = serde_json::Deserializer::from_str(text).deserialize_map(Members).map_err(refuse)?;
+                let members = members(text).map_err(refuse)?;
                 Value::Map(members.into_iter().map(|(key, value)| self.entry(key, value)).collect::<Result<_, _>>()?)
             }
             Some(b'[') => {
@@ -66,7 +66,8 @@ impl Builder<'_> {
             Some(b'n') => Value::Null("".into()),
             _ => Value::Text(text.into()),
         };
-        Ok(Node::new(line, value))
+        let start = self.offset_of(raw);
+        Ok(Node { span: start..start + text.len(), ..Node::new(line, value) })
     }
 
     fn entry(&self, key: &RawValue, value: &RawValue) -> Result<Entry, Fault> {
@@ -77,13 +78,21 @@ impl Builder<'_> {
         serde_json::from_str(raw.get()).map_err(|error| refusal(self.line_of(raw), &error))
     }
 
+    fn offset_of(&self, raw: &RawValue) -> usize {
+        raw.get().as_ptr().addr() - self.source.as_ptr().addr()
+    }
+
     fn line_of(&self, raw: &RawValue) -> u32 {
-        let offset = raw.get().as_ptr().addr() - self.source.as_ptr().addr();
+        let offset = self.offset_of(raw);
         line_number(self.line_ends.partition_point(|end| *end < offset) + 1)
     }
 }
 
 /// Reads an object without losing repeated keys, as a map would.
+pub(super) fn members(text: &str) -> serde_json::Result<Vec<(&RawValue, &RawValue)>> {
+    serde_json::Deserializer::from_str(text).deserialize_map(Members)
+}
+
 struct Members;
 
 impl<'de> Visitor<'de> for Members {
@@ -100,8 +109,12 @@ impl<'de> Visitor<'de> for Members {
 
 /// `first_line` is where the text that was refused begins.
 fn refusal(first_line: u32, error: &serde_json::Error) -> Fault {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
     let line = first_line + line_number(error.line().saturating_sub(1));
-    Fault::at(line, format!("not valid JSON: {cause} (column {})", error.column()))
+    Fault::at(line, format!("not valid JSON: {} (column {})", cause_of(error), error.column()))
+}
+
+/// Without its line and column.
+pub(super) fn cause_of(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned()
 }

@@ -1,5 +1,6 @@
 //! Suite files: finding them, reading them into specs, choosing among their tests, and their recordings.
 
+mod adding;
 mod browser;
 mod direct;
 mod discover;
@@ -16,12 +17,14 @@ mod limits;
 mod load;
 mod manual;
 mod markdown;
+mod marks;
 mod memory;
 mod model;
 mod phrases;
 mod problem;
 mod reading;
 mod recordings;
+mod request;
 mod schema;
 mod sentence;
 mod steps;
@@ -31,19 +34,22 @@ mod tags;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod users;
 mod xml;
 mod yaml;
 
+pub use adding::{AddError, AddedTest, NewTest, add_test, background_steps, try_adding_test};
 pub use browser::check_proxy;
 pub use encoding::source_text;
 pub use filter::Filter;
 pub use label::label;
-pub use load::{Loaded, load, load_with, load_with_phrases};
+pub use load::{Loaded, load, load_surroundings, load_with, load_with_phrases};
 pub use memory::{SuiteFile, load_texts, load_texts_with_phrases};
 pub use model::{Given, Suite, Test};
 pub use model::{NamedFile, named_files};
 pub use phrases::PhraseFile;
 pub use problem::Problem;
+pub use recordings::{Choice, OpenStep, Written, forget_recordings, open_steps, write_recordings};
 pub use recordings::{SETUP_KEY, TEARDOWN_KEY, attach_recordings, recordings_path, save_recordings};
 pub use schema::JSON_SCHEMA;
 pub use suggest::nearest;

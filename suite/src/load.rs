@@ -1,7 +1,7 @@
 //! Reads files and folders into suites, and gathers every problem on the way.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use troupe_language::phrases::Phrasebook;
 use troupe_protocol::Phrases;
@@ -62,6 +62,20 @@ pub fn load_with_phrases(paths: &[PathBuf], columns: &Columns, for_all: &[PathBu
     gathered(readings, shelf, problems)
 }
 
+/// What a new test in the file at `path` would have around it: one suite, with its phrases. The file need not exist,
+/// and the only problems are those of files of phrases.
+pub fn load_surroundings(path: &Path, for_all: &[PathBuf]) -> Loaded {
+    let mut reading = Reading::new(path, true);
+    if let Some((format, bytes)) = Format::of(path).filter(|_| path.is_file()).zip(source_text(path)) {
+        parse(bytes.as_bytes(), format, &Columns::default(), &mut reading);
+    }
+    reading.faults.clear();
+    reading.suite.tests = vec![reading.suite.blank_test(1)];
+    let mut readings = vec![reading];
+    let shelf = shelve_from_disk(&mut readings, &[], for_all);
+    gathered(readings, shelf, Vec::new())
+}
+
 /// A file in a folder that a test uploads is data, whatever its name ends in.
 fn set_uploads_aside(readings: &mut [Reading], phrases: &Phrases) {
     if readings.len() < 2 {
@@ -118,7 +132,11 @@ fn read(bytes: &[u8], format: Format, columns: &Columns, reading: &mut Reading) 
     let root = match format {
         Format::Yaml => yaml::parse(&decode(reading)?, &mut reading.faults)?,
         Format::Json => json::parse(&decode(reading)?)?,
-        Format::Gherkin => return gherkin::read(&decode(reading)?, reading),
+        Format::Gherkin => {
+            gherkin::read(&decode(reading)?, reading)?;
+            reading.users.apply_tags(&mut reading.suite, &mut reading.faults);
+            return Ok(());
+        }
         Format::Markdown => return markdown::read(&decode(reading)?, columns, reading),
         Format::Delimited => return table::read_delimited(&decode(reading)?, columns, reading),
         Format::Workbook => return table::read_workbook(bytes, columns, reading),
@@ -133,8 +151,6 @@ fn read(bytes: &[u8], format: Format, columns: &Columns, reading: &mut Reading) 
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
 
     #[test]

@@ -10,11 +10,14 @@ use super::fields::Reader;
 use super::limits::{Budget, MAX_COMPLAINTS};
 use super::model::{Suite, Test};
 use super::problem::{Fault, Problem};
+use super::users::Users;
 
 pub(super) struct Reading {
     pub suite: Suite,
     /// What the suite itself defines.
     pub phrases: PhraseLayer,
+    /// Those that a feature file has signed in so far.
+    pub users: Users,
     pub faults: Vec<Fault>,
     pub budget: Budget,
     /// It was asked for by name, and not met in a folder.
@@ -26,6 +29,7 @@ impl Reading {
         Self {
             suite: Suite::at(path),
             phrases: PhraseLayer::default(),
+            users: Users::default(),
             faults: Vec::new(),
             budget: Budget::default(),
             is_named,

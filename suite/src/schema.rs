@@ -8,12 +8,14 @@ use super::browser::read_browser;
 use super::examples::expand_examples;
 use super::fields::{Fields, Reader, has_slip_for};
 use super::groups::{Arguments, Groups, expand_groups, read_groups};
+use super::marks::{MARK_KEYS, apply_marks};
 use super::model::{Suite, Test};
 use super::phrases::{PHRASE_KEYS, read_definitions};
 use super::problem::Fault;
 use super::reading::Reading;
 use super::steps::{StepItem, read_step_under, read_steps};
 use super::tree::{Entry, Node, Value};
+use super::users::Users;
 
 /// For editors. The reader checks more, and also takes a number or a flag that is written as text.
 pub const JSON_SCHEMA: &str = include_str!("suite.schema.json");
@@ -23,15 +25,24 @@ const SHARED_KEYS: &[&str] = &["tags", "timeout", "retries", "locks", "restart",
 /// What only a suite can set.
 const SITE_KEYS: &[&str] = &["base_url", "vars", "safe_requests"];
 const SUITE_KEYS: &[&str] = &["name", "description", "setup", "teardown", "groups", "tests", "$schema"];
-const TEST_KEYS: &[&str] = &["id", "name", "description", "steps", "scenario", "examples", "teardown"];
+const TEST_KEYS: &[&str] = &["id", "name", "description", "steps", "scenario", "examples", "teardown", "user"];
+
+/// `users` signs several in, and `user` chooses whom a test, or each of a suite's, begins as.
+const USER_KEYS: &[&str] = &["users", "user"];
 
 /// Reads all that can be read from `root`. A test's id and name stay empty where none is written.
 pub(super) fn read(root: &Node, reading: &mut Reading) -> Result<(), Fault> {
     let (mut reader, suite) = Reader::of(reading);
     match &root.value {
-        Value::List(tests) => {
-            read_tests(&mut reader, tests, root.line, &suite.blank_test(1), &Groups::default(), suite)
-        }
+        Value::List(tests) => read_tests(
+            &mut reader,
+            tests,
+            root.line,
+            &suite.blank_test(1),
+            &Groups::default(),
+            &Users::default(),
+            suite,
+        ),
         Value::Map(entries) => read_suite(&mut reader, entries, root.line, suite).map(|own| reading.phrases = own),
         _ => Err(Fault::at(
             root.line,
@@ -51,7 +62,7 @@ pub(super) fn read_settings(entries: &[Entry], reading: &mut Reading) -> Test {
 
 /// Returns the suite's own phrases, pages and regions.
 fn read_suite(reader: &mut Reader<'_>, entries: &[Entry], line: u32, suite: &mut Suite) -> Result<PhraseLayer, Fault> {
-    let known = [SUITE_KEYS, SITE_KEYS, SHARED_KEYS, PHRASE_KEYS].concat();
+    let known = [SUITE_KEYS, SITE_KEYS, SHARED_KEYS, PHRASE_KEYS, USER_KEYS, MARK_KEYS].concat();
     let fields = reader.fields(entries, "a suite", &known);
     if let Some(name) = fields.given("name").and_then(|entry| reader.text(entry)) {
         suite.name = name;
@@ -60,12 +71,15 @@ fn read_suite(reader: &mut Reader<'_>, entries: &[Entry], line: u32, suite: &mut
     let groups = fields.given("groups").and_then(|entry| read_groups(reader, entry)).unwrap_or_default();
     let mut arguments = Arguments::default();
     suite.setup = read_expanded_steps(reader, fields.given("setup"), &groups, &mut arguments)?;
+    let users = Users::read(reader, [fields.given("users"), fields.given("user")], suite, |reader, entry| {
+        read_expanded_steps(reader, Some(entry), &groups, &mut arguments)
+    })?;
     suite.teardown = read_expanded_steps(reader, fields.given("teardown"), &groups, &mut arguments)?;
     suite.given = defaults.given.clone();
     suite.given.vars = arguments.vars;
     match fields.entry("tests") {
         Some(Entry { node: Node { value: Value::List(tests), .. }, line, .. }) => {
-            read_tests(reader, tests, *line, &defaults, &groups, suite)?;
+            read_tests(reader, tests, *line, &defaults, &groups, &users, suite)?;
         }
         Some(entry) => reader.mismatch(entry, "a list of tests").unwrap_or_default(),
         None if has_slip_for(entries, &["tests"], &known) => {}
@@ -91,6 +105,7 @@ fn apply_shared_keys(reader: &mut Reader<'_>, fields: &Fields<'_>, mut test: Tes
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(name.clone()));
     }
+    apply_marks(reader, fields, &mut spec.tags);
     spec.timeout_ms = fields.given("timeout").and_then(|entry| reader.milliseconds(entry)).or(spec.timeout_ms);
     spec.retries = fields.given("retries").and_then(|entry| reader.count(entry)).or(spec.retries);
     spec.restart = fields.given("restart").and_then(|entry| reader.flag(entry)).unwrap_or(spec.restart);
@@ -108,9 +123,10 @@ fn read_tests(
     line: u32,
     defaults: &Test,
     groups: &Groups,
+    users: &Users,
     suite: &mut Suite,
 ) -> Result<(), Fault> {
-    let (shared, known) = (suite.shared_bytes(), [TEST_KEYS, SHARED_KEYS].concat());
+    let (shared, known) = (suite.shared_bytes(), [TEST_KEYS, SHARED_KEYS, MARK_KEYS].concat());
     reader.budget.spend((defaults.bytes() + shared).saturating_mul(nodes.len()), line)?;
     if nodes.is_empty() {
         reader.fault(line, "the list of tests is empty");
@@ -126,7 +142,9 @@ fn read_tests(
         {
             reader.fault(node.line, "this test needs \"steps\" or \"scenario\"");
         }
-        let test = read_test(reader, &fields, node.line, defaults, groups)?;
+        let mut test = read_test(reader, &fields, node.line, defaults, groups)?;
+        let switch = users.chosen(reader, fields.entry("user")).filter(|_| !test.steps.is_empty());
+        test.spec.steps.splice(..0, switch);
         match fields.entry("examples") {
             Some(entry) => suite.tests.extend(expand_examples(reader, entry, &test, shared)?),
             None => suite.tests.push(test),
@@ -183,9 +201,10 @@ mod tests {
     fn the_json_schema_has_the_keys_that_the_reader_knows() {
         let schema: serde_json::Value = serde_json::from_str(JSON_SCHEMA).unwrap();
         for (name, keys) in [
-            ("suite", [SUITE_KEYS, SITE_KEYS, SHARED_KEYS, PHRASE_KEYS].concat()),
-            ("test", [TEST_KEYS, SHARED_KEYS].concat()),
+            ("suite", [SUITE_KEYS, SITE_KEYS, SHARED_KEYS, PHRASE_KEYS, USER_KEYS, MARK_KEYS].concat()),
+            ("test", [TEST_KEYS, SHARED_KEYS, MARK_KEYS].concat()),
             ("step", steps::STEP_KEYS.to_vec()),
+            ("request", crate::request::KEYS.to_vec()),
             ("browser", browser::KEYS.to_vec()),
         ] {
             let listed = schema["definitions"][name]["properties"].as_object().unwrap().keys().map(String::as_str);

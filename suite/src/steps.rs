@@ -6,6 +6,7 @@ use troupe_protocol::StepSpec;
 
 use super::fields::{Fields, Reader, has_slip_for};
 use super::problem::quoted;
+use super::request::{is_request, read_request};
 use super::tree::{Entry, Node, Value, Wording};
 
 pub(super) const STEP_KEYS: &[&str] = &["step", "visual", "expect"];
@@ -29,6 +30,7 @@ fn read_item(reader: &mut Reader<'_>, node: &Node) -> Vec<StepItem> {
         (Value::Map(entries), _) if entries.iter().any(|entry| &*entry.key == "use") => {
             return Vec::from_iter(read_group_use(reader, entries, node.line));
         }
+        (Value::Map(entries), _) if is_request(entries) => Vec::from_iter(read_request(reader, entries, node.line)),
         (Value::Map(entries), _) if is_keyed(entries) => {
             let fields = reader.fields(entries, "a step", STEP_KEYS);
             read_keyed_step(reader, &fields, node.line)

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::str::FromStr;
 use std::vec;
 
-use troupe_protocol::printable;
+use troupe_protocol::{TestMark, printable};
 
 const MAX_NESTING: usize = 100;
 
@@ -48,7 +48,9 @@ impl TagExpression {
 impl Term {
     fn holds(&self, tags: &[String]) -> bool {
         match self {
-            Self::Tag(wanted) => tags.iter().any(|tag| bare(tag) == wanted),
+            Self::Tag(wanted) => {
+                tags.iter().any(|tag| bare(tag) == wanted || TestMark::without_reason(bare(tag)) == wanted)
+            }
             Self::Not(term) => !term.holds(tags),
             Self::All(terms) => terms.iter().all(|term| term.holds(tags)),
             Self::Any(terms) => terms.iter().any(|term| term.holds(tags)),

@@ -1,5 +1,6 @@
 //! The tree that YAML and JSON are both read into: every value has its line, and scalars stay as typed.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::problem::quoted;
@@ -10,6 +11,8 @@ pub(super) struct Node {
     pub line: u32,
     pub value: Value,
     pub wording: Wording,
+    /// The bytes of the source that it was read from. Of a list, or a map that is no sentence, YAML gives only the start.
+    pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +46,7 @@ pub(super) enum Wording {
 
 impl Node {
     pub fn new(line: u32, value: Value) -> Self {
-        Self { line, value, wording: Wording::AsParsed }
+        Self { line, value, wording: Wording::AsParsed, span: 0..0 }
     }
 
     pub fn is_null(&self) -> bool {

@@ -95,6 +95,7 @@ impl<'a> Builder<'a> {
             Event::MappingStart { style, .. } => self.map(span, inside(style))?,
             _ => return Err(Fault::at(line, "a value is missing here")),
         };
+        node.span.start = span.start.byte_offset().unwrap_or_default();
         if let Some(tag) = tag {
             node = Node::new(line, Value::Tagged(tag.into()));
         }
@@ -136,7 +137,7 @@ impl<'a> Builder<'a> {
         if plain && matches!(text, "~" | "null" | "Null" | "NULL") {
             return Node::new(line, Value::Null(text.into()));
         }
-        let mut node = Node::new(line, Value::Text(text.into()));
+        let mut node = Node { span: range.clone(), ..Node::new(line, Value::Text(text.into())) };
         if plain && place.in_flow && has_open_quote(text) {
             node.wording = Wording::Doubtful(CUT_AT_COMMA);
         } else if plain && swallows_an_item(typed) {
@@ -144,6 +145,7 @@ impl<'a> Builder<'a> {
         } else if plain && !place.in_flow && self.rest_of_line(range.end).trim_start().starts_with('#') {
             let (whole, comment) = split_comment(self.through_line(range.start, range.end));
             node.value = Value::Text(format!("{text}{}", whole.get(typed.len()..).unwrap_or_default()).into());
+            node.span.end = range.end.max(range.start + whole.len());
             if may_go_on(whole, comment) {
                 node.wording = Wording::Doubtful(CUT_AT_HASH);
             }
@@ -199,7 +201,11 @@ impl<'a> Builder<'a> {
             _ => Wording::AsParsed,
         };
         merge(&mut entries, &merged)?;
-        Ok((Node { line, value: Value::Map(entries.into()), wording }, height + 1))
+        let end = match wording {
+            Wording::Sentence(_) => key_start + split_comment(self.through_line(key_start, self.scalar_end)).0.len(),
+            _ => self.scalar_end,
+        };
+        Ok((Node { line, value: Value::Map(entries.into()), wording, span: 0..end }, height + 1))
     }
 
     fn is_braced(&self, start: Span) -> bool {

@@ -80,6 +80,17 @@ impl Dialect {
         words.max_by_key(|word| ["Feature", "Scenario", "When "].contains(word)).unwrap_or_default()
     }
 
+    /// The shortest word for a step's keyword other than `*`, with any space that must follow it.
+    pub fn step_word(&self, keyword: Keyword) -> &'static str {
+        let mut words = self.0.iter().rev().filter(|(word, of)| *of == keyword && !word.starts_with('*'));
+        words.next().map_or("* ", |(word, _)| *word)
+    }
+
+    /// The shortest word for `And`, with any space that must follow it. `*` will not do, as it is read as a Given.
+    pub fn and(&self) -> &'static str {
+        self.step_word(Keyword::And)
+    }
+
     /// The step keyword that the first word of `line` would be, but for a colon or the order of its letters.
     pub fn slip_in(&self, line: &str) -> Option<&str> {
         let sorted = |word: &str| {

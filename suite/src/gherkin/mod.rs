@@ -5,9 +5,13 @@
 mod fragment;
 mod keywords;
 mod lines;
+mod new_scenario;
 mod parser;
 mod placeholders;
 mod scenario;
+mod written;
 
 pub(super) use fragment::{needs_parser, read_fragment};
+pub(super) use new_scenario::new_scenario;
 pub(super) use parser::read;
+pub(super) use written::StepFinder;

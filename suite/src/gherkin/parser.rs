@@ -76,7 +76,7 @@ pub(crate) fn read(source: &str, reading: &mut Reading) -> Result<(), Fault> {
     parser.finish(end)
 }
 
-fn dialect_of(source: &str) -> Result<Dialect, Fault> {
+pub(super) fn dialect_of(source: &str) -> Result<Dialect, Fault> {
     let lines = (1..).zip(source.lines().map(str::trim));
     let mut head = lines.take_while(|(_, line)| line.is_empty() || line.starts_with('#'));
     let (line, code) = head.find_map(|(number, line)| Some((number, lines::language(line)?))).unwrap_or((1, "en"));

@@ -72,6 +72,16 @@ impl Scenario {
         let effort = cells * size_of::<String>() + self.placeholder_bytes();
         reading.budget.spend(self.examples.len().saturating_mul(self.placeholder_bytes()), self.line)?;
         warn_of_unmatched(self, reading);
+        if let Some(user) = crate::users::setup_named_by(&self.tags) {
+            if !self.examples.is_empty() {
+                return Err(Fault::at(self.line, "a user's setup runs once, so it cannot have examples"));
+            }
+            // With no background, which may need someone to be signed in.
+            let steps = self.test(self.line, &[], &[], &Values::new(), reading)?.spec.steps;
+            reading.budget.spend(effort + steps.iter().map(crate::model::step_bytes).sum::<usize>(), self.line)?;
+            reading.faults.extend(reading.users.add(user, self.line, steps, &mut reading.suite).err());
+            return Ok(());
+        }
         if self.examples.is_empty() {
             reading.budget.spend(effort, self.line)?;
             return reading.add(self.test(self.line, scopes, &[], &Values::new(), reading)?);

@@ -10,10 +10,14 @@ mod odd_files;
 mod phrases;
 mod properties;
 mod recordings;
+mod recordings_file;
+mod recordings_forget;
+mod recordings_write;
 mod reuse;
 mod schema;
 mod syntax;
 mod tables;
+mod users;
 mod workbook;
 mod xml;
 
