@@ -1,4 +1,4 @@
-//! What every store does. `tests/conformance.rs` holds each of them to it.
+//! What every store does. `tests/conformance` holds each of them to it.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use troupe_protocol::{
-    AttemptResult, BatchId, BatchSpec, BatchStatus, BlobId, LeaseToken, PastRun, ThreadId, Usage, WorkerId,
+    AttemptResult, BatchId, BatchSpec, BatchStatus, BlobId, LeaseToken, PastRun, ThreadId, Usage, Verdict, WorkerId,
 };
 
 use crate::{Job, Queue, StoreError};
@@ -112,7 +112,15 @@ impl Sequel {
     pub(crate) fn job(&self) -> Option<&Job> {
         if let Self::Attempt(job) = self { Some(job) } else { None }
     }
+
+    /// Whether `attempt`, which it follows, leaves a setup or a teardown broken.
+    pub(crate) fn ends_broken_hook(&self, attempt: &AttemptResult) -> bool {
+        matches!((self, attempt.verdict), (Self::Nothing, Verdict::Failed | Verdict::Error))
+    }
 }
+
+/// The name of their count, beside those of a batch's verdicts.
+pub(crate) const BROKEN_HOOKS: &str = "broken_hooks";
 
 /// The runs of a test that a store keeps.
 pub const HISTORY_LENGTH: usize = 30;
@@ -138,7 +146,7 @@ pub trait Store: Send + Sync {
     /// The newest first, from the one after `after`.
     async fn batches(&self, after: Option<&BatchId>, limit: usize) -> Result<Vec<BatchStatus>>;
 
-    /// Marks the batch, so that its claims say so, and asks the holders of its threads to stop.
+    /// Marks the batch, so that its claims say so, asks the holders of its threads to stop, and ends their pauses.
     async fn cancel(&self, id: &BatchId) -> Result<()>;
 
     /// For each key, up to `limit` runs, the latest first.
@@ -199,6 +207,12 @@ pub trait Store: Send + Sync {
         self.append(lease, seq, events, blobs).await
     }
 
+    /// Keeps `blobs` with the batch, once for all its attempts. Only the holder of one of its jobs calls it. Returns
+    /// false if this store cannot, and each thread must keep its own.
+    async fn share(&self, _batch: &BatchId, _blobs: &[Blob]) -> Result<bool> {
+        Ok(false)
+    }
+
     /// The encoded events from position `from` on.
     async fn events(&self, thread: &ThreadId, from: u64) -> Result<Vec<String>>;
 
@@ -210,6 +224,22 @@ pub trait Store: Send + Sync {
 
     /// Tells the present holder, at its next renewal.
     async fn request_stop(&self, thread: &ThreadId) -> Result<()>;
+
+    /// Keeps every claim from the thread, though it can still be acquired by name. The pause lasts until `unpause`,
+    /// `finish`, `enqueue` or `dequeue`. Returns false, and does nothing, for a job that waits at a gate.
+    async fn pause(&self, _thread: &ThreadId) -> Result<bool> {
+        Err(StoreError::Failed("it cannot pause a thread".to_owned()))
+    }
+
+    /// A thread that has a job can be claimed again.
+    async fn unpause(&self, _thread: &ThreadId) -> Result<()> {
+        Ok(())
+    }
+
+    /// A holder that finds its thread among them lets go of it.
+    async fn paused(&self) -> Result<Vec<ThreadId>> {
+        Ok(Vec::new())
+    }
 
     /// Lists `worker` as live for `ttl`, and returns whether it has been asked to drain.
     async fn announce(&self, worker: &LiveWorker, ttl: Duration) -> Result<bool>;

@@ -6,6 +6,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use troupe_protocol::{BatchId, BatchOptions, ThreadId, Timestamp, Unit, WorkerId};
 
+/// The most jobs that one script or transaction moves, or tests that it looks up. Others wait for it, renewals too.
+pub(crate) const PORTION: usize = 250;
+
 /// The jobs of one batch that need the same things of a worker.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Queue {

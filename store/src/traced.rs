@@ -54,6 +54,7 @@ trace_calls! {
     submit(batch: &BatchSpec, jobs: &[Job], blobs: &[Blob]) -> ();
     append(lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> ();
     append_durably(lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> ();
+    share(batch: &BatchId, blobs: &[Blob]) -> bool;
     blob(thread: &ThreadId, id: &BlobId) -> Option<Vec<u8>>;
     forget_batch(id: &BatchId, history_keys: &[String]) -> bool;
     forget_thread(thread: &ThreadId, length: u64) -> bool;
@@ -77,6 +78,9 @@ trace_calls! {
     events(thread: &ThreadId, from: u64) -> Vec<String>;
     thread(thread: &ThreadId) -> Option<ThreadInfo>;
     request_stop(thread: &ThreadId) -> ();
+    pause(thread: &ThreadId) -> bool;
+    unpause(thread: &ThreadId) -> ();
+    paused() -> Vec<ThreadId>;
     announce(worker: &LiveWorker, ttl: Duration) -> bool;
     request_drain(worker: &WorkerId) -> bool;
     workers() -> Vec<LiveWorker>;

@@ -99,6 +99,10 @@ store! {
             self.store.append_durably(lease, seq, events, &blobs).await
         }
 
+        async fn share(&self, batch: &BatchId, blobs: &[Blob]) -> Result<bool> {
+            self.store.share(batch, &self.put_away(|| of_batch(batch), blobs).await).await
+        }
+
         async fn blob(&self, thread: &ThreadId, id: &BlobId) -> Result<Option<Vec<u8>>> {
             let Some(kept) = self.store.blob(thread, id).await? else { return Ok(None) };
             // A user's file may begin as a pointer does, but then it has the hash that it is named by.
@@ -144,6 +148,9 @@ store! {
     events(thread: &ThreadId, from: u64) -> Vec<String>;
     thread(thread: &ThreadId) -> Option<ThreadInfo>;
     request_stop(thread: &ThreadId) -> ();
+    pause(thread: &ThreadId) -> bool;
+    unpause(thread: &ThreadId) -> ();
+    paused() -> Vec<ThreadId>;
     announce(worker: &LiveWorker, ttl: Duration) -> bool;
     request_drain(worker: &WorkerId) -> bool;
     workers() -> Vec<LiveWorker>;

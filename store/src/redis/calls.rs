@@ -4,10 +4,13 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use redis::{Script, ScriptInvocation};
+use serde_json::Value;
 use troupe_protocol::{BatchStatus, LeaseToken, encode};
 
 use super::scripts;
+use crate::contract::BROKEN_HOOKS;
 use crate::error::{read, thread_id};
+use crate::job::PORTION;
 use crate::{Blob, Claim, Job, Lease, StoreError};
 
 type Result<T> = std::result::Result<T, StoreError>;
@@ -73,11 +76,31 @@ pub(super) fn appended(answer: i64, seq: u64) -> Result<()> {
 }
 
 /// In the order that `add_job` reads.
-pub(super) fn push_job(script: &mut ScriptInvocation<'_>, job: &Job) {
+pub(super) fn job_fields(job: &Job) -> [String; 8] {
     let gate = |gate: Option<u32>| gate.map(|gate| gate.to_string()).unwrap_or_default();
-    script.arg(job.thread.as_str()).arg(encode(job)).arg(job.queue.batch.as_str()).arg(job.queue.to_string());
-    script.arg(job.rank).arg(serde_json::Value::from(job.unit.test.locks.clone()).to_string());
-    script.arg(gate(job.gate)).arg(gate(job.opens));
+    [
+        job.thread.to_string(),
+        encode(job),
+        job.queue.batch.to_string(),
+        job.queue.to_string(),
+        job.rank.to_string(),
+        Value::from(job.unit.test.locks.clone()).to_string(),
+        gate(job.gate),
+        gate(job.opens),
+    ]
+}
+
+/// The last arguments of `submit.lua`: how many jobs each queue gets, and then the jobs, in portions.
+pub(super) fn push_jobs(script: &mut ScriptInvocation<'_>, jobs: &[Job]) {
+    let mut counts = HashMap::<String, usize>::new();
+    jobs.iter().for_each(|job| *counts.entry(job.queue.to_string()).or_default() += 1);
+    script.arg(counts.len());
+    for (queue, count) in counts {
+        script.arg(queue).arg(count);
+    }
+    for portion in jobs.chunks(PORTION) {
+        script.arg(portion.iter().flat_map(job_fields).collect::<Value>().to_string());
+    }
 }
 
 pub(super) fn push_blobs(script: &mut ScriptInvocation<'_>, blobs: &[Blob]) {
@@ -97,5 +120,6 @@ pub(super) fn status_from(fields: &HashMap<String, String>) -> Option<Result<Bat
     let count = |field: &str| fields.get(field).and_then(|count| count.parse().ok()).unwrap_or(0);
     let head = read("a batch's head", fields.get("head")?);
     let (finished, cancelled) = (count("finished"), count("cancel") > 0);
-    Some(head.map(|head| BatchStatus::new(head, finished, cancelled, |verdict| count(&verdict.to_string()))))
+    let status = head.map(|head| BatchStatus::new(head, finished, cancelled, |verdict| count(&verdict.to_string())));
+    Some(status.map(|status| status.with_broken_hooks(count(BROKEN_HOOKS))))
 }

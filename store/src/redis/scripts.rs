@@ -7,7 +7,9 @@ use redis::Script;
 macro_rules! scripts {
     ($($name:ident = $file:literal;)*) => {$(
         pub(super) static $name: LazyLock<Script> =
-            LazyLock::new(|| Script::new(concat!(include_str!("lua/prelude.lua"), include_str!($file))));
+            LazyLock::new(|| {
+                Script::new(concat!(include_str!("lua/prelude.lua"), include_str!("lua/portions.lua"), include_str!($file)))
+            });
     )*};
 }
 
@@ -23,11 +25,14 @@ scripts! {
     FORGET_BATCH = "lua/forget_batch.lua";
     FORGET_THREAD = "lua/forget_thread.lua";
     HISTORY = "lua/history.lua";
+    PAUSE = "lua/pause.lua";
+    QUEUE_PORTION = "lua/queue_portion.lua";
     RELEASE = "lua/release.lua";
     RENEW = "lua/renew.lua";
     REQUEUE = "lua/requeue.lua";
     REQUEST_STOP = "lua/request_stop.lua";
     SUBMIT = "lua/submit.lua";
     THREAD = "lua/thread.lua";
+    UNPAUSE = "lua/unpause.lua";
     WORKERS = "lua/workers.lua";
 }

@@ -11,7 +11,7 @@ use troupe_protocol::{
     WorkerId, encode,
 };
 
-use super::calls::{Grant, Keyspace, appended, granted, millis, push_blobs, push_job, status_from};
+use super::calls::{Grant, Keyspace, appended, granted, job_fields, millis, push_blobs, push_jobs, status_from};
 use super::changes::{StreamEntry, follow};
 use super::durable::{DurableWriter, WriteError};
 use super::health::{Info, REPLICAS_UNKNOWN};
@@ -20,8 +20,9 @@ use super::pool::ConnectionPool;
 use super::scripts;
 use super::server::{CONNECT_TIMEOUT, FULL, Server};
 use crate::address::Address;
+use crate::contract::BROKEN_HOOKS;
 use crate::error::{read, readable};
-use crate::job::{batch_owner, gate_counts};
+use crate::job::{PORTION, batch_owner, gate_counts};
 use crate::{
     Acquired, Backlog, Blob, Claim, HISTORY_LENGTH, Holder, Job, Lease, LiveWorker, Queue, Renewal, Sequel, Store,
     StoreError, ThreadInfo,
@@ -53,6 +54,11 @@ impl RedisStore {
             Err(_) => Err(StoreError::Unavailable(format!("no answer within {CONNECT_TIMEOUT:?}"))),
         }
     }
+
+    /// Queues the jobs that a script has left pending. A failure loses nothing, since claims do the same.
+    async fn queue_pending(&self) {
+        while let Ok(true) = self.pipelined.run::<bool>(&self.keys.call(&scripts::QUEUE_PORTION)).await {}
+    }
 }
 
 #[async_trait]
@@ -72,10 +78,14 @@ impl Store for RedisStore {
             script.arg(gate).arg(count);
         }
         push_blobs(script.arg(blobs.len()), blobs);
-        jobs.iter().for_each(|job| push_job(&mut script, job));
+        push_jobs(&mut script, jobs);
         for _ in 0..SUBMIT_TRIES {
-            match self.durable.run(&script).await {
-                Ok(()) => return Ok(()),
+            match self.durable.run::<bool>(&script).await {
+                Ok(false) => return Ok(()),
+                Ok(true) => {
+                    self.queue_pending().await;
+                    return Ok(());
+                }
                 Err(WriteError::Unconfirmed) => {}
                 Err(WriteError::Full) => return Err(full()),
                 Err(WriteError::Other(error)) => return Err(error),
@@ -83,6 +93,7 @@ impl Store for RedisStore {
         }
         // It is stored and will run. Told of a failure, its owner would submit it again.
         tracing::warn!("no replica has batch {} yet, so a failover would lose it", batch.id);
+        self.queue_pending().await;
         Ok(())
     }
 
@@ -108,14 +119,24 @@ impl Store for RedisStore {
     }
 
     async fn history(&self, keys: &[String], limit: usize) -> Result<Vec<Vec<PastRun>>> {
-        let stored: Vec<Vec<String>> =
-            self.pipelined.run(self.keys.call(&scripts::HISTORY).arg(limit.max(1)).arg(keys)).await?;
+        let mut stored: Vec<Vec<String>> = Vec::new();
+        for portion in keys.chunks(PORTION) {
+            let mut script = self.keys.call(&scripts::HISTORY);
+            stored.extend(self.pipelined.run::<Vec<Vec<String>>>(script.arg(limit.max(1)).arg(portion)).await?);
+        }
         let run = |entry: &String| read("a past run", entry.split_once(' ').map_or("", |(_batch, run)| run));
         stored.iter().map(|runs| runs.iter().take(limit).map(run).collect()).collect()
     }
 
     async fn forget_batch(&self, id: &BatchId, history_keys: &[String]) -> Result<bool> {
-        self.pipelined.run(self.keys.call(&scripts::FORGET_BATCH).arg(id.as_str()).arg(history_keys)).await
+        // The batch goes last, so that a call which is cut short will be made again.
+        for portion in history_keys.chunks(PORTION) {
+            if !self.pipelined.run::<bool>(self.keys.call(&scripts::FORGET_BATCH).arg(id.as_str()).arg(portion)).await?
+            {
+                return Ok(false);
+            }
+        }
+        self.pipelined.run(self.keys.call(&scripts::FORGET_BATCH).arg(id.as_str())).await
     }
 
     async fn forget_thread(&self, thread: &ThreadId, length: u64) -> Result<bool> {
@@ -165,9 +186,12 @@ impl Store for RedisStore {
         let mut script = self.keys.call(&scripts::CLAIM);
         script.arg(token.as_str()).arg(worker.as_str()).arg(millis(ttl)).arg(most);
         script.arg(queues.iter().map(Queue::to_string).collect::<Vec<_>>());
-        let grants: Vec<Grant> = self.pipelined.run(&script).await?;
-        let claims = (1..).zip(grants).map(|(nth, grant)| granted(grant, token.numbered(nth)));
-        readable(claims)
+        loop {
+            let (grants, stopped_early): (Vec<Grant>, bool) = self.pipelined.run(&script).await?;
+            if !grants.is_empty() || !stopped_early {
+                return readable((1..).zip(grants).map(|(nth, grant)| granted(grant, token.numbered(nth))));
+            }
+        }
     }
 
     async fn acquire(&self, lease: &Lease, worker: &WorkerId, ttl: Duration) -> Result<Acquired> {
@@ -209,11 +233,15 @@ impl Store for RedisStore {
                 script.arg(run.verdict.to_string()).arg(&["", ""])
             }
             Sequel::Verdict(key, run) => script.arg(run.verdict.to_string()).arg(key).arg(encode(run)),
+            Sequel::Nothing if sequel.ends_broken_hook(attempt) => script.arg(&[BROKEN_HOOKS, "", ""]),
             Sequel::Attempt(_) | Sequel::Nothing => script.arg(&["", "", ""]),
         };
         script.arg(HISTORY_LENGTH);
-        sequel.job().into_iter().for_each(|job| push_job(&mut script, job));
-        self.pipelined.run(&script).await
+        script.arg(sequel.job().into_iter().flat_map(job_fields).collect::<Vec<_>>());
+        if self.pipelined.run::<bool>(&script).await? {
+            self.queue_pending().await;
+        }
+        Ok(())
     }
 
     async fn append(&self, lease: &Lease, seq: u64, events: &[String], blobs: &[Blob]) -> Result<()> {
@@ -236,6 +264,18 @@ impl Store for RedisStore {
         Ok(entries.into_iter().map(|(_, (_, event))| text(event)).collect())
     }
 
+    async fn share(&self, batch: &BatchId, blobs: &[Blob]) -> Result<bool> {
+        if blobs.is_empty() {
+            return Ok(true);
+        }
+        let mut put = cmd("HSET");
+        put.arg(self.keys.key("blobs", batch_owner(batch.as_str())));
+        for blob in blobs {
+            put.arg(blob.id.as_str()).arg(blob.bytes.as_slice());
+        }
+        self.pool.query::<u64>(&put).await.map(|_| true)
+    }
+
     async fn blob(&self, thread: &ThreadId, id: &BlobId) -> Result<Option<Vec<u8>>> {
         for owner in [thread.to_string()].into_iter().chain(thread.batch().map(|batch| batch_owner(batch.as_str()))) {
             if let Some(bytes) =
@@ -256,6 +296,19 @@ impl Store for RedisStore {
 
     async fn request_stop(&self, thread: &ThreadId) -> Result<()> {
         self.pipelined.run(self.keys.call(&scripts::REQUEST_STOP).arg(thread.as_str())).await
+    }
+
+    async fn pause(&self, thread: &ThreadId) -> Result<bool> {
+        self.pipelined.run(self.keys.call(&scripts::PAUSE).arg(thread.as_str())).await
+    }
+
+    async fn unpause(&self, thread: &ThreadId) -> Result<()> {
+        self.pipelined.run(self.keys.call(&scripts::UNPAUSE).arg(thread.as_str())).await
+    }
+
+    async fn paused(&self) -> Result<Vec<ThreadId>> {
+        let names: Vec<String> = self.pipelined.query(cmd("SMEMBERS").arg(self.keys.named("paused"))).await?;
+        Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
     }
 
     async fn announce(&self, worker: &LiveWorker, ttl: Duration) -> Result<bool> {

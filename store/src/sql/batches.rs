@@ -1,11 +1,12 @@
 //! Batches, their counts and the tests' history in SQL.
 
-use troupe_protocol::{BatchHead, BatchSpec, BatchStatus, PastRun, Verdict, encode};
+use troupe_protocol::{AttemptResult, BatchHead, BatchSpec, BatchStatus, PastRun, Verdict, encode};
 
 use super::leases::add_job;
 use super::log::add_blobs;
 use super::transaction::{Result, Sql};
 use super::values::params;
+use crate::contract::BROKEN_HOOKS;
 use crate::error::read;
 use crate::job::{batch_owner, gate_counts};
 use crate::{Blob, HISTORY_LENGTH, Job, Sequel};
@@ -29,9 +30,9 @@ pub(super) fn status(sql: &Sql<'_>, batch: &str) -> Result<Option<BatchStatus>> 
     let Some((head, cancelled)) = row else { return Ok(None) };
     let counts = sql.all::<(String, u32)>("SELECT name, count FROM counts WHERE batch = ?", params![batch])?;
     let count = |wanted: &str| counts.iter().find(|(name, _)| name == wanted).map_or(0, |(_, count)| *count as usize);
-    Ok(Some(BatchStatus::new(read("a batch's head", &head)?, count("finished"), cancelled, |verdict| {
-        count(&verdict.to_string())
-    })))
+    let head = read("a batch's head", &head)?;
+    let status = BatchStatus::new(head, count("finished"), cancelled, |verdict| count(&verdict.to_string()));
+    Ok(Some(status.with_broken_hooks(count(BROKEN_HOOKS))))
 }
 
 pub(super) fn page(sql: &Sql<'_>, after: Option<&str>, limit: usize) -> Result<Vec<BatchStatus>> {
@@ -49,19 +50,20 @@ pub(super) fn cancel(sql: &Sql<'_>, batch: &str) -> Result<()> {
         let held = "UPDATE leases SET stop = 1 WHERE token IS NOT NULL AND thread IN (SELECT thread FROM jobs WHERE batch = ?)";
         sql.run(held, params![batch])?;
     }
-    Ok(())
+    super::pauses::unpause_batch(sql, batch)
 }
 
-pub(super) fn record(sql: &Sql<'_>, batch: &str, attempt: &str, sequel: &Sequel) -> Result<()> {
+pub(super) fn record(sql: &Sql<'_>, batch: &str, attempt: &AttemptResult, sequel: &Sequel) -> Result<()> {
     let count = |name: &str| {
         sql.run(
             "INSERT INTO counts VALUES (?, ?, 1) ON CONFLICT (batch, name) DO UPDATE SET count = counts.count + 1",
             params![batch, name],
         )
     };
-    sql.run("INSERT INTO attempts (batch, result) VALUES (?, ?)", params![batch, attempt])?;
+    sql.run("INSERT INTO attempts (batch, result) VALUES (?, ?)", params![batch, &encode(attempt)])?;
     match sequel {
         Sequel::Attempt(job) => return add_job(sql, job, None),
+        Sequel::Nothing if sequel.ends_broken_hook(attempt) => count(BROKEN_HOOKS).map(drop)?,
         Sequel::Nothing => {}
         Sequel::Verdict(test, run) => {
             count(&run.verdict.to_string())?;
@@ -81,9 +83,16 @@ pub(super) fn history(sql: &Sql<'_>, test: &str, limit: usize) -> Result<Vec<Pas
     runs.iter().map(|run| read("a past run", run)).collect()
 }
 
+/// Takes the batch out of the histories that are named, or, given none, forgets the batch itself.
 pub(super) fn forget(sql: &Sql<'_>, batch: &str, history_keys: &[String]) -> Result<bool> {
     if sql.exists("SELECT 1 FROM jobs WHERE batch = ? LIMIT 1", params![batch])? {
         return Ok(false);
+    }
+    for test in history_keys {
+        sql.run("DELETE FROM history WHERE test = ? AND batch = ?", params![test, batch])?;
+    }
+    if !history_keys.is_empty() {
+        return Ok(true);
     }
     for (table, column) in
         [("batches", "id"), ("specs", "batch"), ("counts", "batch"), ("attempts", "batch"), ("charges", "account")]
@@ -91,8 +100,5 @@ pub(super) fn forget(sql: &Sql<'_>, batch: &str, history_keys: &[String]) -> Res
         sql.run(&format!("DELETE FROM {table} WHERE {column} = ?"), params![batch])?;
     }
     sql.run("DELETE FROM blobs WHERE thread = ?", params![batch_owner(batch)])?;
-    for test in history_keys {
-        sql.run("DELETE FROM history WHERE test = ? AND batch = ?", params![test, batch])?;
-    }
     Ok(true)
 }

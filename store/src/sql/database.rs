@@ -1,6 +1,7 @@
 //! Either database behind one type: its migrations, its transactions and its changes.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::watch;
 
@@ -11,6 +12,9 @@ use crate::StoreError;
 
 /// A database's version is the number of these that it has had.
 const MIGRATIONS: [&str; 2] = [include_str!("migrations/1-tables.sql"), include_str!("migrations/2-lanes.sql")];
+
+/// About as long as a portion of work takes SQLite.
+const PAUSE_BETWEEN_PORTIONS: Duration = Duration::from_millis(5);
 
 #[derive(Clone)]
 pub(super) enum Database {
@@ -54,6 +58,14 @@ impl Database {
         match self {
             Self::Sqlite(sqlite) => sqlite.transact(access, work).await,
             Self::Postgres(postgres) => postgres.transact(access, work).await,
+        }
+    }
+
+    /// For between the portions of a long piece of work. SQLite's writers do not queue: another process tries now and
+    /// then, and must find the file free. PostgreSQL's take turns by themselves.
+    pub(super) async fn give_way(&self) {
+        if let Self::Sqlite(_) = self {
+            tokio::time::sleep(PAUSE_BETWEEN_PORTIONS).await;
         }
     }
 

@@ -1,12 +1,14 @@
 //! Jobs, leases, locks and gates in SQL.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
-use troupe_protocol::{LeaseToken, WorkerId, encode};
+use troupe_protocol::{AttemptResult, LeaseToken, WorkerId, encode};
 
 use super::transaction::{Result, Sql};
 use super::values::params;
 use crate::error::{read, thread_id};
+use crate::job::PORTION;
 use crate::{Acquired, Backlog, Claim, Holder, Job, Lease, Queue, Renewal, Sequel};
 
 pub(super) fn add_job(sql: &Sql<'_>, job: &Job, gate: Option<u32>) -> Result<()> {
@@ -51,47 +53,68 @@ fn grant(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Duration) -> Resul
     Ok(Claim { lease, job, taken_over: taken_over == Some((true,)), cancelled })
 }
 
-/// One of the job's locks that another thread holds.
-fn held_lock(sql: &Sql<'_>, thread: &str) -> Result<Option<String>> {
-    let select = "SELECT wanted.name FROM locks wanted CROSS JOIN leases CROSS JOIN locks held
-                  WHERE wanted.thread = ? AND leases.token IS NOT NULL AND held.thread = leases.thread
-                    AND held.name = wanted.name LIMIT 1";
-    Ok(sql.texts(select, params![thread])?.pop())
+/// A condition: some thread with a lease has the lock whose name `name` gives.
+///
+/// It starts from the leases, which are few. Without `OFFSET 0`, PostgreSQL would read the locks of all waiting jobs.
+fn is_held(name: &str) -> String {
+    format!(
+        "EXISTS (SELECT 1 FROM leases WHERE token IS NOT NULL AND EXISTS (
+           SELECT 1 FROM locks held WHERE held.thread = leases.thread AND held.name = {name} /*pg OFFSET 0 */))"
+    )
 }
 
-/// The rank and thread of the first job in a lane whose locks are free.
+/// One of the job's locks that another thread holds.
+fn held_lock(sql: &Sql<'_>, thread: &str) -> Result<Option<String>> {
+    let select = format!("SELECT name FROM locks wanted WHERE thread = ? AND {} LIMIT 1", is_held("wanted.name"));
+    Ok(sql.texts(&select, params![thread])?.pop())
+}
+
+/// The rank and thread of the first job in a lane whose locks are free. It gives up when `moved` reaches a portion.
 ///
 /// A job that is found waiting for a lock moves to that lock's lane of its queue. No claim looks further into the lane
 /// while the lock is held, so a claim costs the same however many jobs wait.
-fn first_free(sql: &Sql<'_>, queue: &str, lane: &str) -> Result<Option<(i64, String)>> {
+fn first_free(sql: &Sql<'_>, queue: &str, lane: &str, moved: &mut usize) -> Result<Option<(i64, String)>> {
     let first = "SELECT rank, thread FROM jobs WHERE queue = ? AND gate IS NULL AND lane = ?
                    AND NOT EXISTS (SELECT 1 FROM leases WHERE leases.thread = jobs.thread AND token IS NOT NULL)
                  ORDER BY rank LIMIT 1";
-    let is_held = "SELECT 1 FROM leases CROSS JOIN locks
-                   WHERE token IS NOT NULL AND locks.thread = leases.thread AND '#' || name = ?";
-    if !lane.is_empty() && sql.exists(is_held, params![lane])? {
+    if let Some(lock) = lane.strip_prefix('#')
+        && sql.exists(&format!("SELECT 1 WHERE {}", is_held("?")), params![lock])?
+    {
         return Ok(None);
     }
-    while let Some((rank, thread)) = sql.one::<(i64, String)>(first, params![queue, lane])? {
+    while *moved < PORTION {
+        let Some((rank, thread)) = sql.one::<(i64, String)>(first, params![queue, lane])? else { break };
         let Some(lock) = held_lock(sql, &thread)? else { return Ok(Some((rank, thread))) };
         sql.run("UPDATE jobs SET lane = '#' || ? WHERE thread = ?", params![lock, thread])?;
+        *moved += 1;
     }
     Ok(None)
 }
 
-pub(super) fn claim(sql: &Sql<'_>, worker: &WorkerId, queues: &[Queue], ttl: Duration) -> Result<Option<Claim>> {
+/// `Continue` if it has moved a portion of jobs to lanes, and another transaction must look further.
+pub(super) fn claim(
+    sql: &Sql<'_>,
+    worker: &WorkerId,
+    queues: &[Queue],
+    ttl: Duration,
+) -> Result<ControlFlow<Option<Claim>>> {
     reclaim_expired(sql)?;
     let next_lane = "SELECT lane FROM jobs WHERE queue = ? AND gate IS NULL AND lane > ? ORDER BY lane LIMIT 1";
     let mut heads: Vec<(i64, String)> = Vec::new();
+    let mut moved = 0;
     for queue in queues.iter().map(Queue::to_string) {
         let mut lane = Some(String::new());
         while let Some(name) = lane {
-            heads.extend(first_free(sql, &queue, &name)?);
+            heads.extend(first_free(sql, &queue, &name, &mut moved)?);
+            if moved == PORTION {
+                return Ok(ControlFlow::Continue(()));
+            }
             lane = sql.texts(next_lane, params![&queue, &name])?.pop();
         }
     }
-    let Some((_, thread)) = heads.into_iter().min() else { return Ok(None) };
-    grant(sql, Lease { thread: thread_id(&thread)?, token: LeaseToken::generate() }, worker, ttl).map(Some)
+    let Some((_, thread)) = heads.into_iter().min() else { return Ok(ControlFlow::Break(None)) };
+    grant(sql, Lease { thread: thread_id(&thread)?, token: LeaseToken::generate() }, worker, ttl)
+        .map(|claim| ControlFlow::Break(Some(claim)))
 }
 
 pub(super) fn acquire(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Duration) -> Result<Acquired> {
@@ -102,7 +125,7 @@ pub(super) fn acquire(sql: &Sql<'_>, lease: Lease, worker: &WorkerId, ttl: Durat
         if let Some((holder, expires_at_ms)) = sql.one::<(String, i64)>(holder, thread)? {
             return Ok(Acquired::Held(Holder { worker: WorkerId::new(holder), expires_at_ms }));
         }
-        let at_gate = sql.exists("SELECT 1 FROM jobs WHERE thread = ? AND gate IS NOT NULL", thread)?;
+        let at_gate = sql.exists("SELECT 1 FROM jobs WHERE thread = ? AND gate >= 0", thread)?;
         if at_gate || held_lock(sql, lease.thread.as_str())?.is_some() {
             return Ok(Acquired::Blocked);
         }
@@ -131,7 +154,7 @@ pub(super) fn release(sql: &Sql<'_>, lease: &Lease) -> Result<bool> {
     )? == 1)
 }
 
-pub(super) fn finish(sql: &Sql<'_>, lease: &Lease, attempt: &str, sequel: &Sequel) -> Result<()> {
+pub(super) fn finish(sql: &Sql<'_>, lease: &Lease, attempt: &AttemptResult, sequel: &Sequel) -> Result<()> {
     if !release(sql, lease)? {
         return Ok(());
     }

@@ -7,6 +7,7 @@ mod database;
 mod integrity;
 mod leases;
 mod log;
+mod pauses;
 mod postgres;
 mod sqlite;
 mod store;

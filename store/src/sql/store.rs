@@ -1,5 +1,6 @@
 //! The [`Store`] calls as SQL transactions.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -14,10 +15,10 @@ use super::postgres::Postgres;
 use super::sqlite::Sqlite;
 use super::transaction::{Access, Result, Sql};
 use super::values::params;
-use super::{batches, leases, log};
+use super::{batches, leases, log, pauses};
 use crate::address::Address;
 use crate::error::read;
-use crate::job::batch_owner;
+use crate::job::{PORTION, batch_owner};
 use crate::{Acquired, Backlog, Blob, Claim, Job, Lease, LiveWorker, Queue, Renewal, Sequel, Store, ThreadInfo};
 
 pub(crate) struct SqlStore {
@@ -69,13 +70,28 @@ impl Store for SqlStore {
     }
 
     async fn history(&self, keys: &[String], limit: usize) -> Result<Vec<Vec<PastRun>>> {
-        let keys = keys.to_vec();
-        self.database.read(move |sql| keys.iter().map(|key| batches::history(sql, key, limit)).collect()).await
+        let mut histories = Vec::new();
+        for portion in keys.chunks(PORTION) {
+            let portion = portion.to_vec();
+            let look_up = move |sql: &Sql<'_>| {
+                portion.iter().map(|key| batches::history(sql, key, limit)).collect::<Result<Vec<_>>>()
+            };
+            histories.extend(self.database.read(look_up).await?);
+        }
+        Ok(histories)
     }
 
     async fn forget_batch(&self, id: &BatchId, history_keys: &[String]) -> Result<bool> {
-        let (id, keys) = (id.to_string(), history_keys.to_vec());
-        self.database.write(move |sql| batches::forget(sql, &id, &keys)).await
+        // The batch goes last, so that a call which is cut short will be made again.
+        for portion in history_keys.chunks(PORTION) {
+            let (id, portion) = (id.to_string(), portion.to_vec());
+            if !self.database.write(move |sql| batches::forget(sql, &id, &portion)).await? {
+                return Ok(false);
+            }
+            self.database.give_way().await;
+        }
+        let id = id.to_string();
+        self.database.write(move |sql| batches::forget(sql, &id, &[])).await
     }
 
     async fn forget_thread(&self, thread: &ThreadId, length: u64) -> Result<bool> {
@@ -117,18 +133,19 @@ impl Store for SqlStore {
     }
 
     async fn queues(&self) -> Result<Vec<Queue>> {
-        // Skips from one name to the next in the index, where DISTINCT would read every job.
-        let select = "WITH RECURSIVE names (name) AS (
-                        SELECT MIN(queue) FROM jobs
-                        UNION ALL SELECT (SELECT MIN(queue) FROM jobs WHERE queue > name) FROM names WHERE name IS NOT NULL)
-                      SELECT name FROM names WHERE name IS NOT NULL";
-        let names = self.database.read(|sql| sql.texts(select, params![])).await?;
+        let select = format!("{} SELECT name FROM names WHERE name IS NOT NULL", pauses::QUEUE_NAMES);
+        let names = self.database.read(move |sql| sql.texts(&select, params![])).await?;
         Ok(names.iter().filter_map(|name| Queue::parse(name)).collect())
     }
 
     async fn claim(&self, worker: &WorkerId, queues: &[Queue], ttl: Duration) -> Result<Option<Claim>> {
-        let (worker, queues) = (worker.clone(), queues.to_vec());
-        self.database.write(move |sql| leases::claim(sql, &worker, &queues, ttl)).await
+        loop {
+            let (worker, queues) = (worker.clone(), queues.to_vec());
+            match self.database.write(move |sql| leases::claim(sql, &worker, &queues, ttl)).await? {
+                ControlFlow::Break(claim) => return Ok(claim),
+                ControlFlow::Continue(()) => self.database.give_way().await,
+            }
+        }
     }
 
     async fn acquire(&self, lease: &Lease, worker: &WorkerId, ttl: Duration) -> Result<Acquired> {
@@ -149,7 +166,7 @@ impl Store for SqlStore {
     }
 
     async fn finish(&self, lease: &Lease, attempt: &AttemptResult, sequel: &Sequel) -> Result<()> {
-        let (lease, attempt, sequel) = (lease.clone(), encode(attempt), sequel.clone());
+        let (lease, attempt, sequel) = (lease.clone(), attempt.clone(), sequel.clone());
         self.change(Access::Exclusive, move |sql| leases::finish(sql, &lease, &attempt, &sequel)).await
     }
 
@@ -163,6 +180,13 @@ impl Store for SqlStore {
         self.database.read(move |sql| log::events(sql, &thread, from)).await
     }
 
+    async fn share(&self, batch: &BatchId, blobs: &[Blob]) -> Result<bool> {
+        let (owner, mut blobs) = (batch_owner(batch.as_str()), blobs.to_vec());
+        // In one order, so that two workers with the same blobs cannot each wait for a row of the other's.
+        blobs.sort_by(|one, other| one.id.cmp(&other.id));
+        self.database.transact(Access::Rows, move |sql| log::add_blobs(sql, &owner, &blobs).map(|()| true)).await
+    }
+
     async fn blob(&self, thread: &ThreadId, id: &BlobId) -> Result<Option<Vec<u8>>> {
         let key = (thread.to_string(), thread.batch().map(|batch| batch_owner(batch.as_str())), id.to_string());
         let select = "SELECT bytes FROM blobs WHERE thread IN (?, ?) AND id = ?";
@@ -173,7 +197,7 @@ impl Store for SqlStore {
     async fn thread(&self, thread: &ThreadId) -> Result<Option<ThreadInfo>> {
         let thread = thread.to_string();
         let describe = move |sql: &Sql<'_>| {
-            let has_job = sql.exists("SELECT 1 FROM jobs WHERE thread = ?", params![&thread])?;
+            let has_job = sql.exists("SELECT 1 FROM jobs WHERE thread = ? AND queue <> ''", params![&thread])?;
             let holder = "SELECT holder FROM leases WHERE thread = ? AND expires_at > ?";
             let holder = sql.texts(holder, params![thread, sql.now_ms()])?.pop().map(WorkerId::new);
             let known = has_job
@@ -188,6 +212,20 @@ impl Store for SqlStore {
         let thread = thread.to_string();
         let flag = "UPDATE leases SET stop = 1 WHERE thread = ? AND token IS NOT NULL";
         self.database.transact(Access::Rows, move |sql| sql.run(flag, params![thread])).await.map(drop)
+    }
+
+    async fn pause(&self, thread: &ThreadId) -> Result<bool> {
+        let thread = thread.to_string();
+        self.database.write(move |sql| pauses::pause(sql, &thread)).await
+    }
+
+    async fn unpause(&self, thread: &ThreadId) -> Result<()> {
+        let thread = thread.to_string();
+        self.change(Access::Exclusive, move |sql| pauses::unpause(sql, &thread)).await
+    }
+
+    async fn paused(&self) -> Result<Vec<ThreadId>> {
+        Ok(self.database.read(pauses::paused).await?.iter().filter_map(|name| name.parse().ok()).collect())
     }
 
     async fn announce(&self, worker: &LiveWorker, ttl: Duration) -> Result<bool> {

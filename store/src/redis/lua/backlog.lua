@@ -1,7 +1,7 @@
 -- Returns for each queue its name, the number of waiting jobs and their lowest rank.
 --
--- A batch with unfinished jobs always has one that is held or can be claimed, unless Redis has evicted some of its
--- keys. Such a batch will never move again, and its queues are left out.
+-- A batch with unfinished jobs always has one that is held, is paused or can be claimed, unless Redis has evicted
+-- some of its keys. Such a batch will never move again, and its queues are left out.
 local function batch_of(queue)
   return queue:match('^[^/]*')
 end
@@ -26,6 +26,11 @@ for i, queue in ipairs(redis.call('HKEYS', prefix .. 'queues')) do
   entries[i] = {queue, waiting, lowest}
 end
 
+for _, thread in ipairs(redis.call('SMEMBERS', prefix .. 'paused')) do
+  local queue = redis.call('HGET', thread_key(thread), 'queue')
+  if queue then moves[batch_of(queue)] = true end
+end
+
 local held
 local function has_held_job(batch)
   if not held then
@@ -37,6 +42,8 @@ local function has_held_job(batch)
   end
   return held[batch]
 end
+
+for _, batch in ipairs(redis.call('HVALS', prefix .. 'pending')) do moves[batch] = true end
 
 local backlog = {}
 for _, entry in ipairs(entries) do

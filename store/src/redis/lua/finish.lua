@@ -1,8 +1,9 @@
--- ARGV: thread, token, attempt, verdict, history key, run, history length, [job]
+-- ARGV: thread, token, attempt, the count to raise, history key, run, history length, [job]
 local thread = ARGV[1]
-local token, locks, batch, queue, opens =
-  unpack(redis.call('HMGET', thread_key(thread), 'token', 'locks', 'batch', 'queue', 'opens'))
+local token, locks, batch, queue, opens, paused =
+  unpack(redis.call('HMGET', thread_key(thread), 'token', 'locks', 'batch', 'queue', 'opens', 'paused'))
 if token ~= ARGV[2] then return 0 end
+if paused then unpause(thread) end
 end_lease(thread, locks)
 redis.call('DEL', thread_key(thread))
 if not batch then return 0 end
@@ -14,17 +15,15 @@ if ARGV[4] ~= '' then redis.call('HINCRBY', status, ARGV[4], '1') end
 if ARGV[5] ~= '' and redis.call('LPUSH', prefix .. 'history:' .. ARGV[5], batch .. ' ' .. ARGV[6]) > tonumber(ARGV[7]) then
   redis.call('LTRIM', prefix .. 'history:' .. ARGV[5], 0, ARGV[7] - 1)
 end
+local is_pending = false
 if not is_last then
-  add_job(8)
+  add_job(ARGV, 8)
+  redis.call('HINCRBY', prefix .. 'queues', ARGV[11], '1')
 elseif opens ~= '' and redis.call('HINCRBY', prefix .. 'gates:' .. batch, opens, -1) == 0 then
-  local parked = prefix .. 'parked:' .. batch .. ':' .. opens
-  for _, waiting in ipairs(redis.call('LRANGE', parked, 0, -1)) do
-    redis.call('HDEL', thread_key(waiting), 'gate')
-    enqueue(waiting)
-  end
-  redis.call('DEL', parked)
   redis.call('HDEL', prefix .. 'gates:' .. batch, opens)
+  is_pending = begin_queuing('parked:' .. batch .. ':' .. opens, batch)
 end
 leave_queue(queue)
 wake()
-return 1
+-- Whether it has opened a gate, and left some of its jobs pending.
+return is_pending and 1 or 0

@@ -1,6 +1,6 @@
 -- Shared by every script. KEYS[1] is the prefix of all keys; its hash tag keeps them in one slot.
 --
---   thread:ID    hash    job, queue, rank, locks, batch, opens, gate, lane; token, holder, taken_over, stop
+--   thread:ID    hash    job, queue, rank, locks, batch, opens, gate, lane; token, holder, taken_over, stop; paused
 --   events:ID    stream  event N has the id 0-(N+1)
 --   blobs:ID     hash    bytes by SHA-256; the ID is a thread's, or a batch's and a slash
 --   leases       zset    threads by expiry
@@ -14,9 +14,12 @@
 --   batches      zset    batches by time of submission
 --   history:KEY  list    a test's runs, the latest first, each behind its batch's id
 --   named        set     threads that were acquired by name
+--   paused       set     threads that no claim may take
 --   attempts:ID  list    finished attempts
 --   gates:ID     hash    jobs still to finish, by gate
 --   parked:ID:N  list    threads that wait at gate N
+--   incoming:ID  list    jobs of a batch that are not queued yet, a portion in each entry
+--   pending      hash    batch by the name of an `incoming` list, or of a `parked` list whose gate has opened
 --   workers      hash    live workers; workers:expiry has the same by expiry, workers:drain those asked to drain
 --   account:ID   hash    totals of model use, and each call's share
 --   replicated   string  a count, raised to have something to wait for
@@ -61,10 +64,11 @@ end
 
 -- What a grant needs to know of a thread. A field that it lacks is false.
 local function job_of(thread)
-  local job = redis.call('HMGET', thread_key(thread), 'job', 'queue', 'taken_over', 'batch', 'locks', 'lane', 'token')
+  local job =
+    redis.call('HMGET', thread_key(thread), 'job', 'queue', 'taken_over', 'batch', 'locks', 'lane', 'token', 'paused')
   return {
     stored = job[1], queue = job[2], taken_over = job[3], batch = job[4], locks = decode_locks(job[5]), lane = job[6],
-    token = job[7],
+    token = job[7], paused = job[8],
   }
 end
 
@@ -75,23 +79,29 @@ local function held_lock(job)
 end
 
 local function enqueue(thread)
-  local job = redis.call('HMGET', thread_key(thread), 'queue', 'rank')
-  if job[1] then redis.call('ZADD', lane_key(job[1]), job[2], thread) end
+  local job = redis.call('HMGET', thread_key(thread), 'queue', 'rank', 'paused')
+  if job[1] and not job[3] then redis.call('ZADD', lane_key(job[1]), job[2], thread) end
 end
 
--- Reads one job from ARGV[at] on, and returns the position after it.
-local function add_job(at)
-  local thread, job, batch, queue, rank, locks, gate, opens = unpack(ARGV, at, at + 7)
+local function unpause(thread)
+  redis.call('SREM', prefix .. 'paused', thread)
+  if redis.call('HDEL', thread_key(thread), 'paused') == 1 and redis.call('HEXISTS', thread_key(thread), 'token') == 0 then
+    enqueue(thread)
+    wake()
+  end
+end
+
+-- Reads one job from fields[at] on. The caller counts it in `queues`.
+local function add_job(fields, at)
+  local thread, job, batch, queue, rank, locks, gate, opens = unpack(fields, at, at + 7)
   local key = thread_key(thread)
   redis.call('HSET', key, 'job', job, 'batch', batch, 'queue', queue, 'rank', rank, 'locks', locks, 'opens', opens)
-  redis.call('HINCRBY', prefix .. 'queues', queue, 1)
   if gate ~= '' and redis.call('HEXISTS', prefix .. 'gates:' .. batch, gate) == 1 then
     redis.call('HSET', key, 'gate', gate)
     redis.call('RPUSH', prefix .. 'parked:' .. batch .. ':' .. gate, thread)
   else
     enqueue(thread)
   end
-  return at + 8
 end
 
 local function end_lease(thread, locks)

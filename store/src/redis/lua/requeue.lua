@@ -1,6 +1,7 @@
 -- ARGV: thread, token, [queue, rank]. Frees a thread that has no job, into a queue or out of its queue.
 local thread, key = ARGV[1], thread_key(ARGV[1])
 if not holds(thread, ARGV[2]) then return 0 end
+unpause(thread)
 let_go(thread)
 if redis.call('HEXISTS', key, 'job') == 0 then
   local queue = redis.call('HGET', key, 'queue')

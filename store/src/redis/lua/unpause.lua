@@ -1,0 +1,3 @@
+-- ARGV: thread
+unpause(ARGV[1])
+return 1
