@@ -65,8 +65,7 @@ impl Chromium {
     pub(crate) async fn launch(options: &LaunchOptions) -> Result<Self, BrowserError> {
         let path = find_executable(options.executable.as_deref(), options.headed)?;
         let failed = |cause: String| BrowserError::Launch { path: path.clone(), cause };
-        let (process, commands, answers) =
-            Process::spawn(&path, options.headed).map_err(|error| failed(error.to_string()))?;
+        let (process, commands, answers) = Process::spawn(&path, options).map_err(|error| failed(error.to_string()))?;
         let router = Arc::new(Router::default());
         let connection = Connection::over_pipes(commands, answers, router.clone());
         let Version { product, user_agent } = handshake(&connection).await.map_err(|error| match error {
@@ -124,8 +123,12 @@ impl Chromium {
         self.router.subscribe(context, subscriber);
     }
 
-    pub(crate) fn unsubscribe(&self, context: &str) {
-        self.router.unsubscribe(context);
+    pub(crate) fn unsubscribe(&self, context: &str) -> Option<Arc<dyn Subscriber>> {
+        self.router.unsubscribe(context)
+    }
+
+    pub(crate) fn retire(&self, context: &str) {
+        self.router.retire(context);
     }
 
     /// Also while sessions still refer to it, which then see a crash. One that we attached to is only left.

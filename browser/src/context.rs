@@ -88,6 +88,21 @@ impl Context {
         self.chromium.subscribe(&self.id, subscriber);
     }
 
+    /// Nothing reaches the site until [`Context::for_next_test`].
+    pub(crate) fn shut_tunnel(&self) {
+        self.resources.iter().for_each(|(tunnel, _)| tunnel.shut());
+    }
+
+    /// With no subscriber, no files, and a tunnel that is as new.
+    pub(crate) fn for_next_test(mut self) -> Self {
+        self.chromium.retire(&self.id);
+        if let Some((tunnel, downloads)) = &mut self.resources {
+            let _ = std::fs::remove_dir_all(downloads);
+            tunnel.reopen();
+        }
+        self
+    }
+
     /// For a context whose [`Context::cookies`] will be asked for.
     pub(crate) fn plant_canary(&self) -> impl Future<Output = Result<(), BrowserError>> + use<> {
         self.connection().call(browser::set_cookies(&self.id, &[Cookie::new("alive", "1", CANARY_DOMAIN)]))

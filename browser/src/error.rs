@@ -44,4 +44,9 @@ impl Miss {
     pub(crate) fn other(found: impl Into<String>, listed: impl IntoIterator<Item = String>) -> Self {
         Self { kind: MissKind::Other, found: found.into(), listed: listed.into_iter().collect() }
     }
+
+    /// Whether it lists the texts that come nearest to one that is not there, which says nothing of why it is not.
+    pub(crate) fn lists_suggestions(&self) -> bool {
+        self.found.ends_with("; nearest")
+    }
 }

@@ -1,6 +1,6 @@
-//! Lending a context of this machine's browser to one `Link`.
+//! Lending contexts of this machine's browser to one `Link`.
 //!
-//! The context's tunnel is here, so pages reach what this machine reaches. It is cut before the context closes, so a
+//! A context's tunnel is here, so pages reach what this machine reaches. It is cut before the context closes, so a
 //! lost link lets no paused write go.
 
 use std::sync::{Arc, Weak};
@@ -14,14 +14,17 @@ use crate::cdp::lending::{Call, ContextRequest, OpenedContext, Relay, Reply};
 use crate::context::Context;
 use crate::{BrowserError, Browsers};
 
-/// One context at a time, which closes when this is dropped.
+/// One for each user of a test, and one for a copy of a page.
+const MOST_CONTEXTS: usize = troupe_protocol::MOST_USERS + 1;
+
+/// The contexts of one test, all in one browser. They close when this is dropped.
 pub struct Loan {
     browsers: Browsers,
     outgoing: mpsc::UnboundedSender<String>,
     lent: Arc<Lent>,
 }
 
-type Lent = Mutex<Option<Arc<Context>>>;
+type Lent = Mutex<Vec<Arc<Context>>>;
 type Answer = BoxFuture<'static, Result<Value, String>>;
 
 impl Loan {
@@ -32,12 +35,12 @@ impl Loan {
 
     /// A call to the browser is sent at once, so that calls keep their order.
     pub fn call(&self, session: &str, method: &str, params: Value) -> Answer {
-        let (browsers, lent) = (self.browsers.clone(), self.lent.lock().clone());
+        let (browsers, all) = (self.browsers.clone(), self.lent.lock().clone());
         let reply = |reply: Reply| Box::pin(std::future::ready(reply.encode())) as Answer;
         let fail = |cause: String| reply(Reply::Failed(BrowserError::Failed(cause)));
-        match (Call::read(session, method, params), lent) {
-            (Call::Ping, lent) => {
-                reply(Reply::Pong { shortage: lent.and_then(|context| context.last_failure().shortage()) })
+        match (Call::read(session, method, params), all.last().cloned()) {
+            (Call::Ping, _) => {
+                reply(Reply::Pong { shortage: all.iter().find_map(|context| context.last_failure().shortage()) })
             }
             (Call::StartBrowser, _) => {
                 Box::pin(async move { browsers.start().await.map_or_else(Reply::Failed, Reply::Product).encode() })
@@ -48,7 +51,7 @@ impl Loan {
                 Box::pin(async move { open(browsers, request, outgoing, lent).await.encode() })
             }
             (Call::CloseContext(id), _) => {
-                self.lent.lock().take_if(|context| context.id() == id);
+                self.lent.lock().retain(|context| context.id() != id);
                 reply(Reply::Done)
             }
             (_, None) => reply(Reply::Failed(BrowserError::Crashed)),
@@ -56,9 +59,15 @@ impl Loan {
                 context.chromium().kill();
                 reply(Reply::Done)
             }
-            (Call::TakeDownload(id), Some(context)) => {
-                Box::pin(async move { Reply::Download(context.take_download(&id).await?).encode() })
-            }
+            (Call::TakeDownload(id), Some(_)) => Box::pin(async move {
+                let mut taken = Err(String::new());
+                for context in &all {
+                    if taken.is_err() {
+                        taken = context.take_download(&id).await;
+                    }
+                }
+                Reply::Download(taken?).encode()
+            }),
             (Call::Forward(call), Some(context)) => match call.map_files(|files| context.readable_files(files)) {
                 Ok(call) => Box::pin(call.send(context.connection(), context.last_failure())),
                 Err(error) => fail(error.to_string()),
@@ -74,7 +83,13 @@ async fn open(
     lent: Weak<Lent>,
 ) -> Reply {
     let ContextRequest { alone, answers_browsers_pauses, .. } = request;
-    let chromium = match browsers.chromium(alone).await {
+    // A forwarded call names no browser, so a further context joins the first.
+    let running = lent.upgrade().and_then(|lent| {
+        let mut lent = lent.lock();
+        lent.retain(|context| !context.connection().is_closed());
+        lent.first().map(|context| context.chromium().clone())
+    });
+    let chromium = match if let Some(running) = running { Ok(running) } else { browsers.chromium(alone).await } {
         Ok(chromium) => chromium,
         Err(error) => return Reply::LaunchFailed(error),
     };
@@ -85,6 +100,10 @@ async fn open(
     let (id, user_agent) = (context.id().to_owned(), context.user_agent().to_owned());
     context.subscribe(Arc::new(Relay::new(id.clone(), outgoing, context.last_failure(), answers_browsers_pauses)));
     let Some(lent) = lent.upgrade() else { return Reply::Failed(BrowserError::Failed("the link is lost".to_owned())) };
-    *lent.lock() = Some(Arc::new(context));
+    let mut lent = lent.lock();
+    if lent.len() == MOST_CONTEXTS {
+        return Reply::Failed(BrowserError::Failed(format!("a link is lent at most {MOST_CONTEXTS} contexts")));
+    }
+    lent.push(Arc::new(context));
     Reply::Opened(OpenedContext { context: id, user_agent })
 }

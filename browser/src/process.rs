@@ -55,9 +55,11 @@ const FLAGS: &[&str] = &[
     "--allow-pre-commit-input",
     // It would bring back pages unseen.
     "--disable-back-forward-cache",
-    // The first four features cost a fifth of a run's time.
-    "--disable-features=BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding,Translate,\
-     MediaRouter,OptimizationHints,AutofillServerCommunication,HttpsUpgrades,Prerender2",
+    // The first four features cost a fifth of a run's time. Streaming parses scripts that a kept tab has compiled.
+    "--disable-features=BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding,ScriptStreaming,\
+     Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,HttpsUpgrades,Prerender2",
+    // Garbage is collected sooner, or a kept tab's process would hold on to many past pages. A heap may grow as usual.
+    "--js-flags=--initial-old-space-size=16,--max-semi-space-size=4",
     // Each session has a tunnel of its own. Nothing else has a way out.
     "--proxy-server=socks5://127.0.0.1:0",
     // The headless shell knows the first name, and full Chromium the second.
@@ -83,6 +85,10 @@ pub struct LaunchOptions {
     pub allowed_hosts: Vec<crate::HostPattern>,
     /// The sessions after which a new browser takes over, since an old one keeps growing. 500 if none is given.
     pub renew_after: Option<NonZeroUsize>,
+    /// The browser also takes DevTools clients at this loopback port, from any user of the machine. 0 is any free one.
+    pub devtools_port: Option<u16>,
+    /// How many browsers the sessions are spread over. If none is given, up to one for each four cores, as they fill.
+    pub browsers: Option<NonZeroUsize>,
 }
 
 impl LaunchOptions {
@@ -104,7 +110,10 @@ pub(crate) struct Process {
 
 impl Process {
     /// Chromium exits by itself when the pipes close, which covers our own death.
-    pub(crate) fn spawn(executable: &Path, headed: bool) -> std::io::Result<(Self, pipe::Sender, pipe::Receiver)> {
+    pub(crate) fn spawn(
+        executable: &Path,
+        options: &LaunchOptions,
+    ) -> std::io::Result<(Self, pipe::Sender, pipe::Receiver)> {
         let snaps_folder = snap::folder_of(executable).transpose()?;
         let (is_confined, parent) = (snaps_folder.is_some(), snaps_folder.unwrap_or_else(std::env::temp_dir));
         remove_abandoned_profiles(&parent);
@@ -118,7 +127,11 @@ impl Process {
         let (answers, their_output) = std::io::pipe()?;
         let mut command = Command::new(executable);
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
-        if !headed {
+        command.args(options.devtools_port.map(|port| format!("--remote-debugging-port={port}")));
+        if options.headed {
+            // Room for the toolbars, around a page of the usual size.
+            command.arg("--window-size=1300,880");
+        } else {
             command.args(["--headless", "--disable-gpu", "--hide-scrollbars"]);
         }
         if rustix::process::geteuid().is_root() {

@@ -24,10 +24,13 @@ const HISTORY_KEPT: usize = 8;
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SavedState {
-    cookies: Vec<Cookie>,
+    pub(crate) cookies: Vec<Cookie>,
     /// Local storage and IndexedDB by origin.
     origins: BTreeMap<String, Value>,
     tabs: Vec<SavedTab>,
+    /// Those of the tabs' pages that the session served itself, by URL.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    documents: BTreeMap<String, String>,
     /// The page holds more than loading it again brings back: it answered a write, or stored what cannot be copied.
     partial: bool,
 }
@@ -119,6 +122,7 @@ impl Saver {
             state.partial |= reading.lossy;
         }
         state.origins = self.remembered.lock().origins.clone();
+        state.documents = page.state().documents_mut().saved(state.tabs.iter().flat_map(|tab| &tab.history));
         state.cookies = cookies.await?;
         // A page often moves on once it has stored the answer to a write.
         if page.is_ready() { Ok(state) } else { Err(Halt::Stale) }
@@ -151,6 +155,7 @@ impl Saver {
     async fn put_back(&self, page: &Page, state: &SavedState, load: bool, timeout: Duration) -> Result<Restored, Halt> {
         page.context().connection().call(browser::set_cookies(page.context().id(), &state.cookies)).await?;
         self.remembered.lock().origins = state.origins.clone();
+        page.state().documents_mut().restore(&state.documents);
         let (mut whole, no_origins) = (!state.partial, BTreeMap::new());
         for (place, saved) in state.tabs.iter().enumerate() {
             if place > 0 {
@@ -162,7 +167,9 @@ impl Saver {
             page.state().set_gate_mode(mode);
             stubbed?;
             if load {
-                reload(page, page.deadline(timeout)).await?;
+                // The rest of the work needs some of the time that all of it has.
+                let limit = page.recall().load_limit().min(BROWSER_TIMEOUT / 2).max(timeout);
+                reload(page, page.deadline(limit)).await?;
                 if !saved.fields.is_empty() {
                     wait_for_quiet(page, Duration::from_millis(100), timeout).await?;
                     whole &= !call_script_when_ready::<bool>(page, "restoreFields", (&saved.fields,)).await?;

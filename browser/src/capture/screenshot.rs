@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::BrowserError;
 use crate::cdp::runtime::World;
-use crate::cdp::{runtime, tab};
+use crate::cdp::{Channel, Command, runtime, tab};
 use crate::find::shadows::adopt_closed_roots_untimed;
 use crate::find::views::all_views;
 use crate::live::script::call_script_in;
@@ -33,21 +33,27 @@ impl Drop for Masks<'_> {
 
 /// A JPEG of the viewport. With `is_secret`, elements and frames that show a text which it picks are blanked out.
 pub(crate) async fn screenshot(page: &Page, is_secret: Option<IsSecret<'_>>) -> Result<Option<Vec<u8>>, BrowserError> {
-    let capture = || async {
-        let (tab, masked) = (page.tab()?, elements_to_mask(page, is_secret).await?);
-        let masks = tab.world.as_ref().filter(|_| !masked.is_empty()).map(|world| Masks { page, world });
-        if !masked.is_empty() {
-            call_script_in::<()>(page, tab.world.as_ref().ok_or(Halt::Stale)?, "mask", (&masked,)).await?;
-        }
-        let shot = page.call(tab::screenshot(&tab.channel)).await;
-        drop(masks);
-        // A secret that came up meanwhile would be in the picture.
-        if elements_to_mask(page, is_secret).await? != masked || page.tab()?.world != tab.world {
-            return Err(Halt::Stale);
-        }
-        shot?.ok_or(Halt::Stale)
-    };
-    read_when_ready(page, capture).await
+    read_when_ready(page, || without_secrets(page, is_secret, tab::screenshot)).await
+}
+
+/// Takes a picture by `shoot`, while whatever shows a secret is blanked out.
+pub(super) async fn without_secrets(
+    page: &Page,
+    is_secret: Option<IsSecret<'_>>,
+    shoot: impl FnOnce(&Channel) -> Command<Option<Vec<u8>>>,
+) -> Result<Vec<u8>, Halt> {
+    let (tab, masked) = (page.tab()?, elements_to_mask(page, is_secret).await?);
+    let masks = tab.world.as_ref().filter(|_| !masked.is_empty()).map(|world| Masks { page, world });
+    if !masked.is_empty() {
+        call_script_in::<()>(page, tab.world.as_ref().ok_or(Halt::Stale)?, "mask", (&masked,)).await?;
+    }
+    let shot = page.call(shoot(&tab.channel)).await;
+    drop(masks);
+    // A secret that came up meanwhile would be in the picture.
+    if elements_to_mask(page, is_secret).await? != masked || page.tab()?.world != tab.world {
+        return Err(Halt::Stale);
+    }
+    shot?.ok_or(Halt::Stale)
 }
 
 /// In the main frame. Another frame is blanked whole, since its process may draw a mask of its own too late.

@@ -18,7 +18,7 @@ pub(crate) struct Version {
 /// A cookie with every field that the browser gave it. Saved states store it in this form.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Cookie(Value);
+pub(crate) struct Cookie(pub(crate) Value);
 
 impl Cookie {
     pub(crate) fn new(name: &str, value: &str, domain: &str) -> Self {

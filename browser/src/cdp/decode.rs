@@ -5,6 +5,7 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use troupe_protocol::ConsoleLevel;
 
 use super::command::{Channel, items, optional_string, string, text};
 use super::dom::NodeId;
@@ -13,6 +14,7 @@ use super::events::{
     PageEvent, PausedRequest, RequestStart, ScriptEvent, TargetKind,
 };
 use super::fetch::OUTLIVING_TYPES;
+use super::lasting::{self, LastingEvent};
 use super::router::Subscriber;
 use super::runtime::{WORLD_NAME, World};
 use crate::clipboard;
@@ -32,6 +34,9 @@ impl<F: Fn(Event) + Send + Sync> Subscriber for Decoder<F> {
             _ => TargetKind::Worker,
         };
         self.0(Event::Attached { channel: Channel::new(session), kind, id: string(&info["targetId"]) });
+        if info["type"] == "service_worker" {
+            self.0(Event::Lasting(LastingEvent::ServiceWorkerStarted));
+        }
     }
 
     fn detached(&self, session: &str) {
@@ -40,10 +45,13 @@ impl<F: Fn(Event) + Send + Sync> Subscriber for Decoder<F> {
 
     fn event(&self, session: &str, method: &str, params: &RawValue) {
         // These are frequent and of no use, so they are not even parsed.
-        if method.ends_with("ExtraInfo") || method == "Network.dataReceived" {
+        if matches!(method, "Network.requestWillBeSentExtraInfo" | "Network.dataReceived") {
             return;
         }
         let params: Value = serde_json::from_str(params.get()).unwrap_or_default();
+        if let Some(event) = lasting::decode(method, &params) {
+            self.0(Event::Lasting(event));
+        }
         if let Some(event) = decode(Channel::new(session), method, &params) {
             self.0(event);
         }
@@ -113,7 +121,9 @@ fn network(name: &str, params: &Value) -> Option<NetworkEvent> {
             redirected_by: params.get("redirectResponse").map(status),
         }),
         "responseReceived" => NetworkEvent::Answered { status: status(&params["response"]) },
-        "loadingFinished" => NetworkEvent::Finished,
+        "loadingFinished" => {
+            NetworkEvent::Finished { bytes: params["encodedDataLength"].as_f64().unwrap_or_default() as u64 }
+        }
         "loadingFailed" => {
             NetworkEvent::Failed { is_cancelled: params["canceled"] == true, error: string(&params["errorText"]) }
         }
@@ -198,12 +208,35 @@ fn script(channel: Channel, name: &str, params: &Value) -> Option<ScriptEvent> {
         "consoleAPICalled" if matches!(text(&params["type"]), "error" | "assert") => {
             ScriptEvent::Error(items(&params["args"]).map(object_as_text).collect::<Vec<_>>().join(" "))
         }
+        "consoleAPICalled" => {
+            let level = match text(&params["type"]) {
+                "endGroup" | "clear" => return None,
+                "debug" => ConsoleLevel::Debug,
+                "info" => ConsoleLevel::Info,
+                "warning" => ConsoleLevel::Warning,
+                _ => ConsoleLevel::Log,
+            };
+            ScriptEvent::Logged(level, items(&params["args"]).map(object_with_fields).collect::<Vec<_>>().join(" "))
+        }
         "exceptionThrown" => {
             let details = &params["exceptionDetails"];
             ScriptEvent::Error(format!("{} {}", text(&details["text"]), object_as_text(&details["exception"])))
         }
         _ => return None,
     })
+}
+
+/// As [`object_as_text`], with those of the fields in its preview that Chromium has not shortened.
+fn object_with_fields(object: &Value) -> String {
+    let field = |field: &Value| {
+        let value = Some(text(&field["value"])).filter(|value| !value.contains('…')).unwrap_or("…");
+        format!("{}: {value}", text(&field["name"]))
+    };
+    let fields: Vec<String> = items(&object["preview"]["properties"]).map(field).collect();
+    if fields.is_empty() || object["subtype"] == "error" {
+        return object_as_text(object);
+    }
+    format!("{} {{{}}}", object_as_text(object), fields.join(", "))
 }
 
 /// Never uses an object's preview: Chromium shortens those, and half a secret would not be recognised.

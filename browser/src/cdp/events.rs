@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use troupe_protocol::ConsoleLevel;
+
 use super::command::Channel;
 use super::dom::NodeId;
+use super::lasting::LastingEvent;
 use super::runtime::World;
 use crate::clipboard;
 
@@ -39,6 +42,7 @@ pub(crate) enum Event {
     FileChooserOpened(FileChooser),
     RequestPaused(PausedRequest),
     Challenged(Challenge),
+    Lasting(LastingEvent),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +103,7 @@ pub(crate) struct Navigation {
 pub(crate) enum NetworkEvent {
     Started(RequestStart),
     Answered { status: u16 },
-    Finished,
+    Finished { bytes: u64 },
     Failed { is_cancelled: bool, error: String },
     WebSocketOpened,
     WebSocketClosed,
@@ -130,6 +134,8 @@ pub(crate) enum ScriptEvent {
     WorldsCleared(Channel),
     /// An error in the console, or an uncaught exception.
     Error(String),
+    /// Any other line in the console.
+    Logged(ConsoleLevel, String),
 }
 
 #[derive(Debug)]

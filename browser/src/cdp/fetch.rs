@@ -1,5 +1,6 @@
 //! Answers to requests that the browser has paused.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use troupe_protocol::Credentials;
 
@@ -29,13 +30,32 @@ pub(super) fn resume_by_id(channel: &Channel, pause_id: &str, headers: Option<Ve
 }
 
 pub(crate) fn abort(request: &PausedRequest) -> Command {
-    let params = json!({"requestId": request.pause_id, "errorReason": "Aborted"});
-    Command::new(&request.channel, "Fetch.failRequest", params)
+    abort_by_id(&request.channel, &request.pause_id)
+}
+
+pub(super) fn abort_by_id(channel: &Channel, pause_id: &str) -> Command {
+    Command::new(channel, "Fetch.failRequest", json!({"requestId": pause_id, "errorReason": "Aborted"}))
 }
 
 pub(crate) fn answer_with_blank_page(request: &PausedRequest) -> Command {
     let headers = [("Content-Type", "text/html"), ("Cache-Control", "no-store")].map(header);
     let params = json!({"requestId": request.pause_id, "responseCode": 200, "responseHeaders": headers, "body": ""});
+    Command::new(&request.channel, "Fetch.fulfillRequest", params)
+}
+
+/// As a mail program would show it: with no script, frame or form of its own. With no `html`, status 404.
+pub(crate) fn answer_with_document(request: &PausedRequest, html: Option<&str>) -> Command {
+    let headers = [
+        ("Content-Type", "text/html; charset=utf-8"),
+        ("Content-Security-Policy", "script-src 'none'; object-src 'none'; frame-src 'none'; form-action 'none'"),
+        ("Referrer-Policy", "no-referrer"),
+        ("Cache-Control", "no-store"),
+    ];
+    let body = BASE64_STANDARD.encode(html.unwrap_or("Not found: a link in an email needs a whole URL"));
+    let params = json!({
+        "requestId": request.pause_id, "responseCode": if html.is_some() { 200 } else { 404 },
+        "responseHeaders": headers.map(header), "body": body,
+    });
     Command::new(&request.channel, "Fetch.fulfillRequest", params)
 }
 

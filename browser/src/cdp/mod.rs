@@ -4,17 +4,25 @@
 pub(crate) mod browser;
 mod command;
 mod connection;
+mod cookies;
 mod decode;
 pub(crate) mod dom;
 mod events;
 pub(crate) mod fetch;
 pub(crate) mod input;
 pub(crate) mod keyboard;
+pub(crate) mod lasting;
 pub(crate) mod lending;
+pub(crate) mod network;
+pub(crate) mod own_world;
+pub(crate) mod person;
+pub(crate) mod picture;
 mod router;
 pub(crate) mod runtime;
 pub(crate) mod setup;
+pub(crate) mod simulation;
 pub(crate) mod tab;
+pub(crate) mod wiping;
 
 pub(crate) use command::{Channel, Command};
 pub(crate) use connection::Connection;

@@ -31,6 +31,8 @@ pub(crate) struct Router {
     by_session: Mutex<HashMap<String, Arc<dyn Subscriber>>>,
     /// By the id of a frame or a worker. An entry outlasts its frame, as a request can.
     by_frame: Mutex<HashMap<String, Arc<dyn Subscriber>>>,
+    /// The frames and workers of earlier tests, each with its context, which is still open.
+    retired: Mutex<HashMap<String, String>>,
 }
 
 impl Router {
@@ -39,9 +41,18 @@ impl Router {
     }
 
     pub(crate) fn unsubscribe(&self, context: &str) -> Option<Arc<dyn Subscriber>> {
+        self.retired.lock().retain(|_, own| own != context);
         let gone = self.by_context.lock().remove(context)?;
         self.by_frame.lock().retain(|_, subscriber| !Arc::ptr_eq(subscriber, &gone));
         Some(gone)
+    }
+
+    /// As [`Router::unsubscribe`], for a context that goes on to another test. Late requests of its inner frames then fail.
+    pub(crate) fn retire(&self, context: &str) {
+        let Some(gone) = self.by_context.lock().remove(context) else { return };
+        let mut by_frame = self.by_frame.lock();
+        let frames = by_frame.extract_if(|_, subscriber| Arc::ptr_eq(subscriber, &gone));
+        self.retired.lock().extend(frames.map(|(frame, _)| (frame, context.to_owned())));
     }
 
     fn remember_frame(&self, id: &Value, subscriber: &Arc<dyn Subscriber>) {
@@ -53,7 +64,11 @@ impl Router {
     /// A request of no known frame is from a context that has closed, and whose tunnel is cut.
     fn paused_by_browser(&self, connection: &Connection, method: &str, params: &RawValue) {
         let paused: Value = serde_json::from_str(params.get()).unwrap_or_default();
-        let owner = self.by_frame.lock().get(paused["frameId"].as_str().unwrap_or_default()).cloned();
+        let frame = text(&paused["frameId"]);
+        let owner = self.by_frame.lock().get(frame).cloned();
+        if owner.is_none() && self.retired.lock().contains_key(frame) {
+            return connection.send(fetch::abort_by_id(&Channel::default(), text(&paused["requestId"])));
+        }
         match owner.filter(|owner| paused["request"]["method"] != "GET" && owner.answers_browsers_pauses()) {
             Some(owner) => owner.event("", method, params),
             None => connection.send(fetch::resume_by_id(&Channel::default(), text(&paused["requestId"]), None)),

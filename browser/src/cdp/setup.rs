@@ -1,5 +1,7 @@
 //! What a new tab, frame or worker is told before it runs.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use serde_json::{Value, json};
 use troupe_protocol::Viewport;
 
@@ -25,6 +27,8 @@ pub(crate) struct TargetSettings {
     /// It has a touch screen of double density.
     pub(crate) is_mobile: bool,
     pub(crate) viewport: Viewport,
+    /// A person uses it, who needs the machine's own clipboard and file chooser.
+    pub(crate) is_for_person: AtomicBool,
 }
 
 /// Has the browser announce each new tab and shared worker, and keep it waiting until it is set up.
@@ -60,8 +64,7 @@ pub(crate) fn commands(channel: &Channel, kind: TargetKind, settings: &TargetSet
     let command = |method, params| Command::new(channel, method, params);
     let mut commands = vec![
         command("Fetch.enable", json!({"handleAuthRequests": settings.answers_challenges})),
-        // Only the gate reads bodies, and Fetch gives it those, so none are buffered.
-        command("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1})),
+        super::network::enable(channel),
         auto_attach(channel, &["iframe", "worker"]),
         command("Runtime.enable", json!({})),
     ];
@@ -72,9 +75,11 @@ pub(crate) fn commands(channel: &Channel, kind: TargetKind, settings: &TargetSet
             command("Page.enable", json!({})),
             command("Page.addScriptToEvaluateOnNewDocument", script),
             command("Page.addScriptToEvaluateOnNewDocument", json!({"source": settings.activity_script})),
-            command("Page.setInterceptFileChooserDialog", json!({"enabled": true})),
         ]);
-        commands.extend(own_clipboard(channel));
+        if !settings.is_for_person.load(Ordering::Relaxed) {
+            commands.push(command("Page.setInterceptFileChooserDialog", json!({"enabled": true})));
+            commands.extend(own_clipboard(channel));
+        }
     }
     if kind == TargetKind::Tab {
         commands.push(command("Emulation.setFocusEmulationEnabled", json!({"enabled": true})));

@@ -5,24 +5,16 @@ use serde_json::{Value, json};
 use troupe_protocol::{Assertion, Target};
 
 use super::absence::whole_page;
-use super::comparison::compare;
-use super::tables::judge_table;
-use crate::find::search::{Search, Want, call_on_target};
+use super::answer::{Answer, ask, ask_attribute};
+use super::comparison::{compare, differs};
+use super::tables::{judge_list_order, judge_table};
+use crate::find::search::{Search, Want};
 use crate::find::settling::Finding;
 use crate::find::views::call_in_each;
+use crate::live::script::call_script;
+use crate::live::site_data::look_up;
 use crate::live::{Halt, Page};
 use crate::{BrowserError, Miss};
-
-/// Whether a claim holds, as in `page/claims.js`.
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Answer {
-    pub(super) is_so: bool,
-    /// What was seen, for the message if that was not wanted.
-    pub(super) listed: Vec<String>,
-    #[serde(flatten)]
-    pub(super) finding: Finding,
-}
 
 pub(super) async fn check_claim(page: &Page, claim: &Assertion, negated: bool) -> Result<Finding, Halt> {
     let answer = answer(page, claim, negated).await?;
@@ -36,6 +28,10 @@ async fn answer(page: &Page, claim: &Assertion, negated: bool) -> Result<Answer,
     let field = |target: &Target| Search::new(target, Want::Choice);
     match claim {
         Assertion::Compare { subject, relation, to } => compare(page, subject, *relation, to).await,
+        Assertion::Differs { subject, by, more, than } => differs(page, subject, by, *more, than).await,
+        Assertion::ListSorted { descending } => judge_list_order(page, *descending).await,
+        Assertion::StruckOut { target } => ask(page, &Search::new(target, Want::Any), "askStruckOut", &[]).await,
+        Assertion::Invalid { target } => ask(page, &Search::new(target, Want::Field), "askInvalid", &[]).await,
         Assertion::Exists { target } => ask_anywhere(page, "askExists", json!([target])).await,
         Assertion::Link { name, address } => ask_anywhere(page, "askLink", json!([name, address])).await,
         Assertion::HasAttribute { target, name } => ask_attribute(page, target, name).await,
@@ -47,21 +43,17 @@ async fn answer(page: &Page, claim: &Assertion, negated: bool) -> Result<Answer,
             let listed: Vec<_> = page.state().dialogs().of_last_action().map(|dialog| dialog.message.clone()).collect();
             Ok(Answer { is_so: !listed.is_empty(), listed, finding: Finding::default() })
         }
+        Assertion::Stored { item } => {
+            // It may have been so before the last action, and be about to change.
+            let (found, finding) = (look_up(page, item).await?, call_script(page, "held", (false,)).await?);
+            Ok(Answer { is_so: found.value.is_some(), listed: vec![found.listing()], finding })
+        }
         Assertion::Order { texts } => ask_order(page, texts).await,
         Assertion::Sorted { .. } | Assertion::EveryRow { .. } | Assertion::SomeRow { .. } | Assertion::Table { .. } => {
             judge_table(page, claim, negated).await
         }
         other => Err(BrowserError::Failed(format!("this browser cannot check that {other}")).into()),
     }
-}
-
-async fn ask(page: &Page, search: &Search<'_>, function: &str, more: &[Value]) -> Result<Answer, Halt> {
-    Ok(call_on_target(page, search, function, more).await?.1)
-}
-
-/// Its value is what the answer lists.
-pub(super) async fn ask_attribute(page: &Page, target: &Target, name: &str) -> Result<Answer, Halt> {
-    ask(page, &Search::new(target, Want::Any).seen_or_not(), "askAttribute", &[json!(name)]).await
 }
 
 /// It is so if it is in any frame.

@@ -1,46 +1,42 @@
 //! Comparing a value of the page with a text, or with another value.
 
-use troupe_protocol::{Operand, Relation, Source, Subject, fold_space, says};
+use futures::future::BoxFuture;
+use troupe_protocol::{Operand, Relation, Subject, fold_space, says};
 use url::{Position, Url};
 
-use super::absence::whole_page;
-use super::claims::{Answer, ask_attribute};
+use super::answer::Answer;
 use super::quantity::{compare_quantities, one_number_in};
-use super::read::{quantity_of, text_of};
-use super::tables::sum_of_column;
-use super::tally::{Tally, total_of};
+use super::read::quantity_of;
+use super::subjects::value_of;
 use crate::find::settling::Finding;
-use crate::find::views::call_in_each;
 use crate::live::script::call_script;
+use crate::live::site_data::shown_value;
 use crate::live::{Halt, Page};
 use crate::{BrowserError, LooseMatch, Miss};
 
+/// Numbers that are closer than this differ only by rounding.
+const TOLERANCE: f64 = 1e-6;
+
+/// What was read for the two sides of a claim.
+struct Sides {
+    value: String,
+    other: String,
+    listed: Vec<String>,
+    finding: Finding,
+}
+
 pub(super) async fn compare(page: &Page, subject: &Subject, relation: Relation, to: &Operand) -> Result<Answer, Halt> {
-    let is_numeric = [Some(subject), if let Operand::Of(other) = to { Some(other) } else { None }]
-        .iter()
-        .any(|subject| matches!(subject, Some(Subject::Count { .. } | Subject::Sum { .. } | Subject::Status)));
+    use Relation::{AtLeast, AtMost, Greater, Is, Less, SameNumber};
+    let either = |test: fn(&Subject) -> bool| test(subject) || matches!(to, Operand::Of(other) if test(other));
+    let (is_numeric, is_extreme) = (either(Subject::is_number), either(|side| matches!(side, Subject::Extreme { .. })));
     let is_of_quantities =
-        is_numeric || matches!(relation, Relation::Greater | Relation::Less | Relation::AtLeast | Relation::AtMost);
-    let read = async |subject: &Subject| match subject {
-        Subject::Text { target } if is_of_quantities => quantity_of(page, target).await,
-        _ => read(page, subject).await,
-    };
-    let (value, finding) = read(subject).await?;
-    let url = page.tab()?.url;
-    let mut listed = vec![in_words("it", subject, &value, &url)];
-    let (other, finding) = match to {
-        Operand::Text(text) => (text.clone(), finding),
-        Operand::Of(other) => {
-            let (text, its_finding) = read(other).await?;
-            listed.push(in_words("the other", other, &text, &url));
-            (text, Finding::of_all([finding, its_finding]))
-        }
-        other => return Err(BrowserError::Failed(format!("this browser cannot compare with {other:?}")).into()),
-    };
-    let is_so = if is_numeric && relation == Relation::Is {
-        let number = |text: &str| one_number_in(text).ok_or_else(|| no_quantity(text));
-        (number(&value)? - number(&other)?).abs() < 1e-6
-    } else if relation == Relation::Is && matches!(subject, Subject::Url | Subject::Path) {
+        is_numeric || is_extreme || matches!(relation, Greater | Less | AtLeast | AtMost | SameNumber);
+    let Sides { value, other, listed, finding } = read_sides(page, subject, to, is_of_quantities).await?;
+    let is_so = if relation == SameNumber || (is_numeric && relation == Is) {
+        (number_of(&value)? - number_of(&other)?).abs() < TOLERANCE
+    } else if is_extreme && relation == Is {
+        relates(subject, &value, AtLeast, &other)? && relates(subject, &value, AtMost, &other)?
+    } else if relation == Is && matches!(subject, Subject::Url | Subject::Path) {
         is_address(&value, &other) || under_base(page.base_url(), &other).is_some_and(|path| is_address(&value, &path))
     } else {
         relates(subject, &value, relation, &other)?
@@ -50,21 +46,66 @@ pub(super) async fn compare(page: &Page, subject: &Subject, relation: Relation, 
         is_prose(subject) && relation == Relation::Contains && value.to_lowercase().contains(&other.to_lowercase());
     let finding =
         if is_part && !is_so { finding.with_loose(LooseMatch { wanted: other, found: value }) } else { finding };
+    Ok(Answer { is_so, listed, finding })
+}
+
+pub(super) async fn differs(
+    page: &Page,
+    subject: &Subject,
+    by: &str,
+    more: bool,
+    than: &Operand,
+) -> Result<Answer, Halt> {
+    let Sides { value, other, listed, finding } = read_sides(page, subject, than, true).await?;
+    let expected = number_of(&other)? + number_of(by)? * if more { 1.0 } else { -1.0 };
+    Ok(Answer { is_so: (number_of(&value)? - expected).abs() < TOLERANCE, listed, finding })
+}
+
+async fn read_sides(page: &Page, subject: &Subject, to: &Operand, is_of_quantities: bool) -> Result<Sides, Halt> {
+    let read = |subject| read_side(page, subject, is_of_quantities);
+    let (value, finding) = read(subject).await?;
+    let url = page.tab()?.url;
+    let mut listed = vec![in_words("it", subject, &value, &url)];
+    let (other, its_finding) = match to {
+        Operand::Text(text) => (text.clone(), Finding::default()),
+        Operand::Of(other) => {
+            let (text, finding) = read(other).await?;
+            listed.push(in_words("the other", other, &text, &url));
+            (text, finding)
+        }
+        other => return Err(BrowserError::Failed(format!("this browser cannot compare with {other}")).into()),
+    };
     // Any of these may have been so before the last action, and be about to change.
     let doubt: Finding = call_script(page, "held", (false,)).await?;
-    Ok(Answer { is_so, listed, finding: Finding::of_all([finding, doubt]) })
+    Ok(Sides { value, other, listed, finding: Finding::of_all([finding, its_finding, doubt]) })
+}
+
+fn read_side<'a>(
+    page: &'a Page,
+    subject: &'a Subject,
+    is_quantity: bool,
+) -> BoxFuture<'a, Result<(String, Finding), Halt>> {
+    match subject {
+        Subject::Text { target } if is_quantity => Box::pin(quantity_of(page, target)),
+        _ => value_of(page, subject),
+    }
+}
+
+fn number_of(text: &str) -> Result<f64, Miss> {
+    one_number_in(text).ok_or_else(|| no_quantity(text))
 }
 
 /// For a message. A secret in an address would not be recognised by a part of it, so that is given whole.
 fn in_words(name: &str, subject: &Subject, value: &str, url: &str) -> String {
     match subject {
         Subject::Path | Subject::Query | Subject::Fragment => format!("the URL is {url}"),
+        Subject::Stored { .. } => format!("{name} is {}", shown_value(value)),
         _ => format!("{name} is \"{value}\""),
     }
 }
 
 fn is_prose(subject: &Subject) -> bool {
-    matches!(subject, Subject::Text { .. } | Subject::Title)
+    matches!(subject, Subject::Text { .. } | Subject::Title | Subject::RowWith { .. })
 }
 
 fn no_quantity(text: &str) -> Miss {
@@ -73,7 +114,7 @@ fn no_quantity(text: &str) -> Miss {
 
 fn relates(subject: &Subject, value: &str, relation: Relation, other: &str) -> Result<bool, Miss> {
     let comparable = |text: &str| match subject {
-        Subject::Text { .. } => fold_space(text).to_lowercase(),
+        Subject::Text { .. } | Subject::RowWith { .. } => fold_space(text).to_lowercase(),
         Subject::Title => fold_space(text),
         _ => text.to_owned(),
     };
@@ -111,36 +152,6 @@ fn is_address(present: &str, wanted: &str) -> bool {
     let place = |url: &Url| url[..Position::AfterPath].trim_end_matches('/').to_owned();
     let fits = |own: Option<&str>, meant: Option<&str>| own == meant || (is_path && meant.is_none());
     place(&own) == place(&meant) && fits(own.query(), meant.query()) && fits(own.fragment(), meant.fragment())
-}
-
-async fn read(page: &Page, subject: &Subject) -> Result<(String, Finding), Halt> {
-    let tab = page.tab()?;
-    let of_address =
-        |from: Position, to: Position| Url::parse(&tab.url).map(|url| url[from..to].to_owned()).unwrap_or_default();
-    let text = match subject {
-        Subject::Title => return text_of(page, &Source::Title).await,
-        Subject::Text { target } => return text_of(page, &Source::Text { target: target.clone() }).await,
-        Subject::Value { target } => return text_of(page, &Source::Value { target: target.clone() }).await,
-        Subject::Sum { column } => return sum_of_column(page, column).await,
-        Subject::Attribute { target, name } => {
-            let Answer { listed, finding, .. } = ask_attribute(page, target, name).await?;
-            return Ok((listed.concat(), finding));
-        }
-        Subject::Url => tab.url.clone(),
-        Subject::Path => of_address(Position::BeforePath, Position::AfterPath),
-        Subject::Query => of_address(Position::AfterPath, Position::AfterQuery),
-        Subject::Fragment => of_address(Position::AfterQuery, Position::AfterFragment),
-        Subject::Status if tab.status == 0 => return Err(Miss::other("no response for", [tab.url]).into()),
-        Subject::Status => tab.status.to_string(),
-        Subject::Html => call_script(page, "pageMarkup", ()).await?,
-        Subject::Count { target } => {
-            let arguments = (target, false, page.recall().was_typed(&target.text));
-            let tallies: Vec<Tally> = call_in_each(page, &whole_page(page).await?, "countTarget", arguments).await?;
-            total_of(&tallies)?.to_string()
-        }
-        other => return Err(BrowserError::Failed(format!("this browser cannot read {other}")).into()),
-    };
-    Ok((text, Finding::default()))
 }
 
 #[cfg(test)]

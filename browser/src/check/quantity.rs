@@ -35,7 +35,7 @@ fn has_decimal_comma(text: &str) -> bool {
     }
 }
 
-fn is_free(text: &str) -> bool {
+pub(super) fn is_free(text: &str) -> bool {
     text.eq_ignore_ascii_case("free")
 }
 
@@ -77,7 +77,7 @@ pub(super) fn compare_quantities(one: &str, other: &str) -> Option<Ordering> {
 }
 
 /// What the cells stand for, if they are dates or numbers. A few may be neither, as "N/A" is.
-fn quantities_in(cells: &[&str]) -> Option<Vec<Option<f64>>> {
+pub(super) fn quantities_in(cells: &[&str]) -> Option<Vec<Option<f64>>> {
     let are_most = |values: &Vec<Option<f64>>| values.iter().flatten().count() * 2 > cells.len();
     let words = |cell: &str| -> String { NUMBER.replace_all(cell, "").chars().filter(|c| c.is_alphabetic()).collect() };
     // "Ann 2" and "Bob 1" are names, though each has a number.

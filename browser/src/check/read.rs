@@ -8,6 +8,7 @@ use serde::Deserialize;
 use troupe_protocol::{Source, Target, compile_pattern};
 
 use super::explain::with_pages_words;
+use super::subjects::{part_of_address, value_of};
 use crate::find::scopes::require_scopes;
 use crate::find::search::{Search, Want, call_on_target};
 use crate::find::settling::{Finding, find_for_sure, let_settle};
@@ -40,10 +41,10 @@ pub(crate) async fn read_text(
 ) -> Result<Result<String, Miss>, BrowserError> {
     let pattern = pattern.map(compile_pattern).transpose().map_err(BrowserError::Failed)?;
     let attempt = || async {
-        let text = find_for_sure(page, timeout / 2, || text_of(page, source)).await?;
+        let text = find_for_sure(page, timeout / 2, || read_source(page, source)).await?;
         let mut values = match &pattern {
             Some(pattern) => values_in(&text, pattern, &indivisible(&text)),
-            None => vec![text.clone()],
+            None => vec![whole_part_of_address(source, &page.tab()?.url, &indivisible).unwrap_or_else(|| text.clone())],
         };
         values.sort();
         values.dedup();
@@ -65,7 +66,7 @@ pub(crate) async fn read_text(
 
 pub(crate) async fn check_pattern(page: &Page, source: &Source, pattern: &str) -> Result<Finding, Halt> {
     let pattern = compile_pattern(pattern).map_err(BrowserError::Failed)?;
-    let (text, finding) = text_of(page, source).await?;
+    let (text, finding) = read_source(page, source).await?;
     let matches: Vec<&str> = pattern.find_iter(&text).take(MOST_MATCHES).map(|found| found.as_str()).collect();
     match source {
         _ if matches.is_empty() => Err(no_match(&text)),
@@ -78,6 +79,23 @@ pub(crate) async fn check_pattern(page: &Page, source: &Source, pattern: &str) -
         }
         _ => Ok(finding),
     }
+}
+
+async fn read_source(page: &Page, source: &Source) -> Result<(String, Finding), Halt> {
+    let Source::Subject { subject } = source else { return text_of(page, source).await };
+    require_scopes(page).await?;
+    value_of(page, subject).await
+}
+
+/// If `source` is a part of the address, that part, widened so that it cuts nothing indivisible.
+fn whole_part_of_address(
+    source: &Source,
+    url: &str,
+    indivisible: impl Fn(&str) -> Vec<Range<usize>>,
+) -> Option<String> {
+    let Source::Subject { subject } = source else { return None };
+    let (url, part) = part_of_address(subject, url)?;
+    url.get(indivisible(&url).iter().fold(part, widen)).map(str::to_owned)
 }
 
 pub(super) async fn text_of(page: &Page, source: &Source) -> Result<(String, Finding), Halt> {
@@ -105,11 +123,12 @@ pub(super) async fn quantity_of(page: &Page, target: &Target) -> Result<(String,
     Ok((text, finding))
 }
 
+fn widen(value: Range<usize>, whole: &Range<usize>) -> Range<usize> {
+    let overlaps = value.start.max(whole.start) < value.end.min(whole.end);
+    if overlaps { value.start.min(whole.start)..value.end.max(whole.end) } else { value }
+}
+
 fn values_in(text: &str, pattern: &Regex, indivisible: &[Range<usize>]) -> Vec<String> {
-    let widen = |value: Range<usize>, whole: &Range<usize>| {
-        let overlaps = value.start.max(whole.start) < value.end.min(whole.end);
-        if overlaps { value.start.min(whole.start)..value.end.max(whole.end) } else { value }
-    };
     let groups = pattern.captures_iter(text).filter_map(|groups| groups.get(1).or(groups.get(0)));
     let ranges = groups.map(|value| indivisible.iter().fold(value.range(), widen));
     ranges.filter_map(|range| text.get(range).map(str::to_owned)).collect()

@@ -1,10 +1,10 @@
 //! Claims about a table as a whole: its order, its sums, and what every row has.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use troupe_protocol::{Assertion, fold_space, says};
 
 use super::absence::whole_page;
-use super::claims::Answer;
+use super::answer::Answer;
 use super::quantity::{first_disorder, numbers_in, unreadable_date};
 use crate::Miss;
 use crate::find::settling::Finding;
@@ -14,13 +14,26 @@ use crate::live::{Halt, Page};
 /// As in `page/columns.js`.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Table {
+pub(super) struct Table {
     /// For each row of data, the text under each column that was asked for, or else all of its text.
     rows: Vec<Vec<String>>,
     lacking: Vec<String>,
     headings: Vec<String>,
     /// It draws only the rows that are in view.
     is_partial: bool,
+    /// One for each row, if it was read by `page/lists.js`.
+    #[serde(default)]
+    pub(super) items: Vec<Item>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct Item {
+    /// What it shows under each column that was asked for.
+    pub(super) cells: Vec<String>,
+    /// Its separate texts, any heading first.
+    pub(super) texts: Vec<String>,
+    /// Those that can be its price: none that is struck out.
+    pub(super) values: Vec<String>,
 }
 
 /// Whether a claim holds, and what shows it.
@@ -52,6 +65,14 @@ pub(super) async fn judge_table(page: &Page, claim: &Assertion, negated: bool) -
     Ok(Answer { is_so, listed: vec![seen], finding })
 }
 
+pub(super) async fn judge_list_order(page: &Page, descending: bool) -> Result<Answer, Halt> {
+    let (lists, finding) = read_tables(page, "readLists", (), "no list with items").await?;
+    let names: Vec<&str> =
+        only(&lists)?.items.iter().filter_map(|item| item.texts.first()).map(String::as_str).collect();
+    let (is_so, seen) = is_sorted(&names, descending)?;
+    Ok(Answer { is_so, listed: vec![seen], finding })
+}
+
 /// Without a row of totals. An empty cell adds nothing.
 pub(super) async fn sum_of_column(page: &Page, column: &str) -> Result<(String, Finding), Halt> {
     let (tables, finding) = tables_with(page, &[column.to_owned()], false).await?;
@@ -67,13 +88,22 @@ pub(super) async fn sum_of_column(page: &Page, column: &str) -> Result<(String, 
 
 /// At least one. For an order, a cell gives the exact time that it shows roughly.
 async fn tables_with(page: &Page, columns: &[String], is_for_order: bool) -> Result<(Vec<Table>, Finding), Halt> {
+    read_tables(page, "readTables", (columns, is_for_order), "no table").await
+}
+
+/// Those that `function` reads in any frame, and that have every column. `none` is the miss if it reads none.
+pub(super) async fn read_tables(
+    page: &Page,
+    function: &str,
+    arguments: impl Serialize,
+    none: &str,
+) -> Result<(Vec<Table>, Finding), Halt> {
     #[derive(Deserialize)]
     struct InFrame {
         tables: Vec<Table>,
         finding: Finding,
     }
-    let frames: Vec<InFrame> =
-        call_in_each(page, &whole_page(page).await?, "readTables", (columns, is_for_order)).await?;
+    let frames: Vec<InFrame> = call_in_each(page, &whole_page(page).await?, function, arguments).await?;
     let finding = Finding::of_all(frames.iter().map(|frame| frame.finding.clone()));
     let (fitting, others): (Vec<_>, Vec<_>) =
         frames.into_iter().flat_map(|frame| frame.tables).partition(|table| table.lacking.is_empty());
@@ -82,13 +112,18 @@ async fn tables_with(page: &Page, columns: &[String], is_for_order: bool) -> Res
         Some(nearest) => {
             Err(Miss::other(format!("no column \"{}\"; there are", nearest.lacking[0]), nearest.headings).into())
         }
-        None => Err(Miss::other("no table", []).into()),
+        None => Err(Miss::other(none, []).into()),
     }
 }
 
-fn only(tables: &[Table]) -> Result<&Table, Miss> {
+pub(super) fn only(tables: &[Table]) -> Result<&Table, Miss> {
     match tables {
         [table] => Ok(table),
+        _ if tables.iter().all(|table| table.headings.is_empty() && !table.items.is_empty()) => {
+            let found = format!("{} such lists; say which, as with `in the first list`; they begin", tables.len());
+            let firsts = tables.iter().filter_map(|list| list.items[0].texts.first());
+            Err(Miss::other(found, firsts.map(|text| quoted(text)).take(4)))
+        }
         _ => {
             let found = format!("{} such tables; say which, as with `in the first table`", tables.len());
             Err(Miss::other(found, tables.iter().map(|table| table.headings.join(", ")).take(4)))
@@ -97,22 +132,22 @@ fn only(tables: &[Table]) -> Result<&Table, Miss> {
 }
 
 impl Table {
-    fn column(&self) -> Vec<&str> {
+    pub(super) fn column(&self) -> Vec<&str> {
         self.rows.iter().filter_map(|row| row.first()).map(String::as_str).collect()
     }
 
-    fn whole(&self) -> Result<&Self, Miss> {
+    pub(super) fn whole(&self) -> Result<&Self, Miss> {
         if self.is_partial { Err(Miss::other("a table that draws only the rows in view", [])) } else { Ok(self) }
     }
 }
 
 /// "Partially paid" does not have "Paid".
-fn has(cell: &str, text: &str) -> bool {
+pub(super) fn has(cell: &str, text: &str) -> bool {
     const HEDGES: [&str; 7] = ["partially", "partly", "part", "half", "almost", "to be", "being"];
     says(cell, text) && !HEDGES.iter().any(|hedge| says(cell, &format!("{hedge} {text}")))
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", fold_space(text))
 }
 
@@ -128,7 +163,8 @@ fn is_sorted(cells: &[&str], descending: bool) -> Result<Verdict, Miss> {
 }
 
 fn has_in_every_row(cells: &[&str], text: &str) -> Result<Verdict, Miss> {
-    match cells.iter().position(|cell| !has(cell, text)) {
+    let lacks_it = |cell: &&str| if text.is_empty() { cell.trim().is_empty() } else { !has(cell, text) };
+    match cells.iter().position(lacks_it) {
         _ if cells.is_empty() => Err(Miss::other("a table with no rows", [])),
         Some(place) => Ok((false, format!("row {} has {}", place + 1, quoted(cells[place])))),
         None => Ok((true, format!("all {} rows have it", cells.len()))),

@@ -15,7 +15,7 @@ use crate::find::settling::{Finding, find_for_sure};
 use crate::find::shadows::adopt_closed_roots;
 use crate::find::views::{View, call_in_each, staying_views};
 use crate::live::script::{SearchResult, call_script};
-use crate::live::wait::{retry, wait_for};
+use crate::live::wait::{retry, wait_for_page_to};
 use crate::live::{Deadline, Halt, Page};
 use crate::state::PageState;
 use crate::{BrowserError, Miss, MissKind};
@@ -67,7 +67,7 @@ async fn evaluate(page: &Page, check: &Check, deadline: Deadline) -> Result<(), 
     if !page.is_ready() && !matches!(check, Check::Response { .. }) {
         return Err(Halt::Stale);
     }
-    if check.is_positive() && !is_of_address {
+    if check.is_positive() && !is_of_address && !troupe_protocol::checks_site_data(check) {
         page.recall().vouch_for(tab.world);
     }
     Ok(())
@@ -119,6 +119,13 @@ async fn evaluate_on_page(page: &Page, check: &Check) -> Result<Finding, Halt> {
         }
         Check::Count { role, text, count } => {
             let tallies = call_in_each(page, &whole_page(page).await?, "countRole", (role, text, false)).await?;
+            let counted = check_count(tallies, *count);
+            if counted.is_ok() || role != "row" {
+                return Ok(counted?);
+            }
+            // The first release counts the rows of every table, and no others. What it passed still passes.
+            let rows = Target { role: Some(role.clone()), ..Target::named(text) };
+            let tallies = call_in_each(page, &whole_page(page).await?, "countTarget", (rows, false, false)).await?;
             Ok(check_count(tallies, *count)?)
         }
         Check::Times { target, count } => {
@@ -175,7 +182,8 @@ where
 }
 
 async fn check_visible(page: &Page, views: Vec<View>, text: &str) -> Result<Finding, Halt> {
-    let arguments = (text, page.recall().was_typed(text));
+    let was_typed = page.recall().was_typed(text);
+    let arguments = (text, was_typed, page.recall().may_cross_blocks());
     let results: Vec<SearchResult<Finding>> = call_in_each(page, &views, "checkVisible", arguments).await?;
     let (findings, misses): (Vec<_>, Vec<_>) =
         results.into_iter().map(SearchResult::into_result).partition(Result::is_ok);
@@ -212,7 +220,7 @@ async fn check_dialog(page: &Page, wanted: &str, deadline: Deadline) -> Result<(
         state.dialogs().of_last_action().map(|dialog| dialog.message.clone()).collect()
     };
     let says_it = |state: &PageState| messages(state).iter().any(|message| says(message, wanted));
-    wait_for(page, deadline, |state, _| says_it(state) || state.dialogs().open().is_some()).await?;
+    wait_for_page_to(page, deadline, |state, _| says_it(state) || state.dialogs().open().is_some()).await?;
     let state = page.state();
     match messages(&state) {
         _ if says_it(&state) => Ok(()),

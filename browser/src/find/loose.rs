@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::Miss;
+use crate::{Miss, MissKind};
 
 /// A target that a step found only loosely. The texts are whole, and may hold secrets.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -17,6 +17,8 @@ pub struct LooseMatch {
 #[derive(Debug, Default)]
 pub(crate) struct LooseMatches {
     are_refused: bool,
+    /// The next action is part of a recording, or is about to be.
+    needs_whole_names: bool,
     used: Vec<LooseMatch>,
 }
 
@@ -25,8 +27,16 @@ impl LooseMatches {
         self.are_refused = are_refused;
     }
 
+    pub(crate) fn require_whole_names(&mut self, on: bool) {
+        self.needs_whole_names = on;
+    }
+
     /// Takes note of one that a step is about to rely on, or refuses it.
     pub(crate) fn admit(&mut self, loose: LooseMatch) -> Result<(), Miss> {
+        if self.needs_whole_names {
+            let found = "nothing has exactly that name; nearest".to_owned();
+            return Err(Miss { kind: MissKind::Target, found, listed: vec![format!("\"{}\"", loose.found)] });
+        }
         if self.are_refused {
             let found = "only a loose match, which --strict refuses; write";
             return Err(Miss::other(found, [format!("\"{}\"", loose.found)]));

@@ -3,6 +3,7 @@
 pub(crate) mod aim;
 mod loose;
 mod memory;
+pub(crate) mod naming;
 pub(crate) mod scopes;
 pub(crate) mod search;
 pub(crate) mod settling;
@@ -12,4 +13,5 @@ pub(crate) mod views;
 pub use loose::LooseMatch;
 pub(crate) use loose::LooseMatches;
 pub(crate) use memory::SearchMemory;
+pub use naming::Naming;
 pub use search::Want;

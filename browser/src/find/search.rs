@@ -21,7 +21,7 @@ const NO_CONTROL: f64 = 100.0;
 const LONGEST_SWEEP: Duration = Duration::from_secs(35);
 
 /// The kind of element that an action can use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Want {
     Any,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use futures::future::try_join_all;
 
 use super::views::View;
-use crate::cdp::dom::Node;
+use crate::cdp::dom::{Node, NodeId};
 use crate::cdp::runtime::{Handle, World};
 use crate::cdp::{dom, runtime};
 use crate::live::script::{call_script_with_node, handle_of};
@@ -32,6 +32,17 @@ pub(crate) async fn adopt_closed_roots_untimed(page: &Page, views: &[View]) -> R
     page.clock().paused(tokio::time::timeout(LONGEST_LISTING, listing)).await.unwrap_or(Err(Halt::Stale)).map(drop)
 }
 
+/// Gives them to the script of traces alone, and returns whether there are any.
+pub(crate) async fn adopt_closed_roots_aside(page: &Page, views: &[View]) -> Result<bool, Halt> {
+    let mut has_any = false;
+    for (View { world, .. }, document) in views.iter().zip(document_handles(page, views).await?) {
+        let roots = closed_roots_in(page, world, document).await?;
+        try_join_all(roots.iter().map(|root| call_script_with_node(page, world, *root, "adoptTracedRoot", ""))).await?;
+        has_any |= !roots.is_empty();
+    }
+    Ok(has_any)
+}
+
 async fn document_handles(page: &Page, views: &[View]) -> Result<Vec<Handle>, Halt> {
     try_join_all(views.iter().map(|view| handle_of(page, &view.world, "document"))).await
 }
@@ -44,7 +55,7 @@ async fn adopt_in_all(page: &Page, views: &[View], documents: Vec<Handle>) -> Re
     Ok(news.contains(&true))
 }
 
-async fn adopt_in(page: &Page, world: &World, document: Handle) -> Result<bool, Halt> {
+async fn closed_roots_in(page: &Page, world: &World, document: Handle) -> Result<Vec<NodeId>, Halt> {
     let (mut roots, mut unlisted) = (Vec::new(), vec![Node::Handle(document.clone())]);
     while !unlisted.is_empty() {
         let answers: Vec<_> = unlisted.drain(..).map(|node| page.call(dom::list(&world.channel, &node))).collect();
@@ -54,6 +65,11 @@ async fn adopt_in(page: &Page, world: &World, document: Handle) -> Result<bool, 
         }
     }
     page.send(runtime::release(world, &document));
+    Ok(roots)
+}
+
+async fn adopt_in(page: &Page, world: &World, document: Handle) -> Result<bool, Halt> {
+    let roots = closed_roots_in(page, world, document).await?;
     let new = page.search_memory().new_roots(world, roots);
     try_join_all(new.iter().map(|root| call_script_with_node(page, world, *root, "adoptRoot", ""))).await?;
     page.search_memory().add_roots(world, &new);

@@ -5,7 +5,7 @@ use troupe_protocol::BrowserAction;
 use crate::Miss;
 use crate::cdp::DialogKind;
 use crate::live::script::call_script;
-use crate::live::wait::wait_for;
+use crate::live::wait::wait_for_page_to;
 use crate::live::{Deadline, Halt, Page, unless_stale};
 use crate::state::PageState;
 
@@ -52,7 +52,7 @@ pub(crate) async fn answer_dialog(
     reply: Option<&str>,
     deadline: Deadline,
 ) -> Result<(), Halt> {
-    wait_for(page, deadline, |state, _| state.dialogs().of_last_action().next().is_some()).await?;
+    wait_for_page_to(page, deadline, |state, _| state.dialogs().of_last_action().next().is_some()).await?;
     let mut state = page.state();
     let Some(dialog) = state.dialogs().open().cloned() else {
         return match state.dialogs_mut().take_accepted() {

@@ -1,5 +1,6 @@
 //! Acting on the page as a person would. `perform` is the way in.
 
+mod arrival;
 mod attention;
 mod choices;
 pub(crate) mod dialogs;
@@ -9,6 +10,7 @@ pub(crate) mod navigate;
 mod paste;
 mod perform;
 mod pointer;
+mod script;
 mod scroll;
 mod uploads;
 

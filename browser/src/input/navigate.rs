@@ -1,10 +1,10 @@
 //! Going to pages, and from tab to tab.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures::future::try_join_all;
 use serde::Deserialize;
-use troupe_protocol::TabChoice;
+use troupe_protocol::{FailureKind, TabChoice};
 
 use crate::cdp::tab::{HistoryEntry, NavigationOutcome};
 use crate::cdp::{Channel, Command, browser, tab};
@@ -15,7 +15,12 @@ use crate::state::{PageState, Tab};
 use crate::{BrowserError, Miss};
 
 pub(crate) async fn go_to(page: &Page, url: &str, deadline: Deadline) -> Result<(), Halt> {
-    navigate(page, |channel| tab::go_to(channel, url), deadline).await
+    let outcome = navigate(page, |channel| tab::go_to(channel, url), deadline).await;
+    // The tab may not have the address yet.
+    if let Some(symptoms) = Some(page.recall().symptoms_mut()).filter(|noted| noted.kind == FailureKind::NotLoaded) {
+        symptoms.url = Some(url.to_owned());
+    }
+    outcome
 }
 
 pub(crate) async fn reload(page: &Page, deadline: Deadline) -> Result<(), Halt> {
@@ -38,28 +43,29 @@ pub(crate) async fn go_forward(page: &Page, deadline: Deadline) -> Result<(), Ha
 }
 
 /// By the link of that name on the present page or, failing that, on the site's first.
-pub(crate) async fn go_to_page(page: &Page, name: &str, deadline: Deadline) -> Result<(), Halt> {
+pub(crate) async fn go_to_page(page: &Page, name: &str, timeout: Duration) -> Result<(), Halt> {
     #[derive(Deserialize)]
     struct Link {
         address: String,
     }
     let find = || call_script::<SearchResult<Link>>(page, "addressOfPage", (name,));
+    let arrival = || page.deadline(page.recall().load_limit());
     let start = page.tab().map_or_else(|_| "about:blank".to_owned(), |tab| tab.url);
     let is_open = start != "about:blank";
     if is_open {
-        require(page, deadline, PageState::is_settled).await?;
+        require(page, page.deadline(timeout), PageState::is_settled).await?;
     }
     let is_here = is_open && !matches!(find().await?, SearchResult::Missed(problem) if problem.unsure);
     match page.base_url() {
         _ if is_here => {}
-        Some(first_page) => go_to(page, first_page, deadline).await?,
+        Some(first_page) => go_to(page, first_page, arrival()).await?,
         None if is_open => {}
         None => {
             return Err(BrowserError::Failed(format!("there is no base URL at which to look for \"{name}\"")).into());
         }
     }
-    match retry(page, deadline, || async { Ok(find().await?.into_result()?) }).await {
-        Ok(link) => go_to(page, &link.address, deadline).await,
+    match retry(page, page.deadline(timeout), || async { Ok(find().await?.into_result()?) }).await {
+        Ok(link) => go_to(page, &link.address, arrival()).await,
         // A model may take the step over, and its recording will be replayed from the page where the step began.
         Err(Halt::Miss(miss)) if is_open && !is_here && page.base_url().is_some() => {
             let patience = page.recall().patience();
@@ -91,22 +97,33 @@ async fn navigate(
         NavigationOutcome::Download => return Ok(()),
         NavigationOutcome::Failed(error) => {
             let cause = page.context().last_failure().explain(&error);
+            let mut recall = page.recall();
+            let symptoms = recall.symptoms_mut();
+            (symptoms.kind, symptoms.network_error) = (FailureKind::NotLoaded, Some(cause.clone()));
             return Err(Miss::other("the page cannot be loaded", [cause]).into());
         }
     }
-    // A picture that never comes does not fail the step.
-    wait_for(page, deadline, PageState::is_loaded).await?;
+    require(page, deadline, PageState::is_ready).await?;
+    // A picture that never comes does not fail the step, nor hold it up for as long as the page itself may.
+    let patience = page.recall().step_timeout();
+    let rest = if patience.is_zero() { deadline } else { deadline.min(page.deadline(patience)) };
+    wait_for(page, rest, PageState::is_loaded).await?;
     require(page, deadline, PageState::is_ready).await?;
     let tab = page.tab()?;
     if tab.unreachable && tab.status == 0 {
         return Err(Miss::other("the browser's error page for", [tab.url]).into());
     }
-    wait_for(page, deadline, PageState::is_settled).await.map(drop).map_err(Halt::from)
+    wait_for(page, rest, PageState::is_settled).await.map(drop).map_err(Halt::from)
 }
 
 pub(crate) async fn open_tab(page: &Page) -> Result<(), Halt> {
+    add_tab(page, browser::open_tab(page.context().id(), "about:blank")).await
+}
+
+/// `command` makes the browser announce a blank tab.
+pub(crate) async fn add_tab(page: &Page, command: Command) -> Result<(), Halt> {
     let before = page.state().tabs().all().len();
-    page.context().connection().call(browser::open_tab(page.context().id(), "about:blank")).await?;
+    page.context().connection().call(command).await?;
     // A navigation that starts before the tab has taken in its set-up goes unreported.
     page.wait_until(|state, _| {
         state.tabs().all().len() > before && state.tabs().active().is_some_and(|tab| tab.world.is_some())

@@ -61,6 +61,7 @@ impl Emulation {
             accepts_invalid_certificates: self.settings.accept_invalid_certificates,
             is_mobile: device.is_some(),
             viewport: viewport.unwrap_or(screen),
+            is_for_person: false.into(),
         }
     }
 

@@ -9,6 +9,9 @@ mod page;
 mod page_script;
 pub(crate) mod recall;
 pub(crate) mod script;
+pub(crate) mod site_data;
+mod stand_in;
+mod surroundings;
 pub(crate) mod wait;
 mod watcher;
 
@@ -16,3 +19,4 @@ pub(crate) use halt::{Halt, unless_stale};
 pub(crate) use heartbeat::Heartbeat;
 pub use options::{SessionOptions, TypingRule};
 pub(crate) use page::{Deadline, Page};
+pub(crate) use surroundings::Setting;

@@ -12,6 +12,7 @@ use super::emulation::Emulation;
 use super::halt::Halt;
 use super::options::{SessionOptions, TypingRule};
 use super::recall::Recall;
+use super::surroundings::Surroundings;
 use super::watcher::Watcher;
 use crate::cdp::lending::ContextRequest;
 use crate::cdp::{Command, browser};
@@ -28,7 +29,7 @@ const READ_TIMEOUT: Duration = Duration::from_secs(5);
 const TICK: Duration = Duration::from_millis(25);
 
 /// A reading of the session's clock.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Deadline(Duration);
 
 pub(crate) struct Page {
@@ -67,7 +68,16 @@ impl Page {
         let request = ContextRequest { egress, alone: options.alone, answers_browsers_pauses: true };
         let context = Context::open(chromium, request).await?;
         browser::settle_permissions(context.id()).into_iter().for_each(|command| context.connection().send(command));
-        Ok(Self {
+        Ok(Self::over(context, options, emulation))
+    }
+
+    /// In a context that an earlier test has had with the same settings. It knows of no tab yet.
+    pub(crate) fn in_kept(context: Context, options: &SessionOptions) -> Result<Self, BrowserError> {
+        Ok(Self::over(context, options, Emulation::new(options.settings.clone(), options.base_url.as_deref())?))
+    }
+
+    fn over(context: Context, options: &SessionOptions, emulation: Emulation) -> Self {
+        Self {
             watcher: Watcher::start(&context, options, emulation),
             context,
             clock: options.clock.clone(),
@@ -80,7 +90,16 @@ impl Page {
             confinement: Mutex::default(),
             base_url: options.base_url.clone(),
             is_mobile: options.settings.device.is_some(),
-        })
+        }
+    }
+
+    pub(crate) fn into_context(self) -> Context {
+        self.context
+    }
+
+    /// Tabs that open from here on have the machine's own clipboard and file chooser.
+    pub(crate) fn hand_to_person(&self) {
+        self.watcher.hand_to_person();
     }
 
     pub(crate) fn context(&self) -> &Context {
@@ -118,6 +137,10 @@ impl Page {
 
     pub(crate) fn loose_matches(&self) -> MutexGuard<'_, LooseMatches> {
         self.loose_matches.lock()
+    }
+
+    pub(crate) fn surroundings(&self) -> MutexGuard<'_, Surroundings> {
+        self.watcher.surroundings()
     }
 
     pub(crate) fn recall(&self) -> MutexGuard<'_, Recall> {

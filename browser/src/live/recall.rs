@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use troupe_protocol::{BrowserAction, Target, contains_whole};
+use troupe_protocol::{BrowserAction, Symptoms, Target, contains_whole};
 
 use crate::cdp::runtime::World;
 
@@ -15,7 +15,17 @@ pub(crate) type Moment = (u64, u64);
 #[derive(Debug, Default)]
 pub(crate) struct Recall {
     step_timeout: Duration,
+    /// How long a page may take to arrive. With none, as long as its step may take.
+    navigation_timeout: Option<Duration>,
+    /// The step has a time limit of its own, which holds for its page too.
+    has_own_limit: bool,
+    /// What the last script came to.
+    script_result: Option<String>,
+    /// Of this step's miss.
+    symptoms: Symptoms,
     may_reshape: bool,
+    misses_early: bool,
+    may_cross_blocks: bool,
     /// Since the last `Find`, no action has turned to anything else.
     is_on_found: bool,
     /// They may be secrets, and so are given to no page.
@@ -28,11 +38,46 @@ pub(crate) struct Recall {
 
 impl Recall {
     pub(crate) fn begin_step(&mut self, timeout: Duration) {
-        self.step_timeout = timeout;
+        (self.step_timeout, self.symptoms) = (timeout, Symptoms::default());
+    }
+
+    pub(crate) fn symptoms_mut(&mut self) -> &mut Symptoms {
+        &mut self.symptoms
+    }
+
+    pub(crate) fn step_timeout(&self) -> Duration {
+        self.step_timeout
+    }
+
+    pub(crate) fn set_navigation_timeout(&mut self, limit: Duration) {
+        self.navigation_timeout = Some(limit);
+    }
+
+    pub(crate) fn set_has_own_limit(&mut self, has_own_limit: bool) {
+        self.has_own_limit = has_own_limit;
+    }
+
+    /// How long a page may take to arrive in this step.
+    pub(crate) fn load_limit(&self) -> Duration {
+        self.navigation_timeout.filter(|_| !self.has_own_limit).unwrap_or(self.step_timeout)
+    }
+
+    /// Returns the one before.
+    pub(crate) fn set_script_result(&mut self, result: Option<String>) -> Option<String> {
+        std::mem::replace(&mut self.script_result, result)
     }
 
     pub(crate) fn patience(&self) -> Duration {
         self.step_timeout.min(LONGEST_HESITATION)
+    }
+
+    pub(crate) fn miss_early(&mut self, on: bool) {
+        self.misses_early = on;
+    }
+
+    /// Whether this step stops trying once the page is at rest.
+    pub(crate) fn misses_early(&self) -> bool {
+        self.misses_early && !self.has_own_limit
     }
 
     pub(crate) fn allow_reshaping(&mut self, on: bool) {
@@ -42,6 +87,14 @@ impl Recall {
     /// Whether a field may keep any part of what is filled into it.
     pub(crate) fn may_reshape(&self) -> bool {
         self.may_reshape
+    }
+
+    pub(crate) fn allow_text_across_blocks(&mut self, on: bool) {
+        self.may_cross_blocks = on;
+    }
+
+    pub(crate) fn may_cross_blocks(&self) -> bool {
+        self.may_cross_blocks
     }
 
     /// `action` as it is meant after those before it: `Type` goes into what was just found, and with nothing found,

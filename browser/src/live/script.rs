@@ -60,12 +60,17 @@ pub(crate) async fn call_script_in<T: DeserializeOwned>(
     arguments: impl Serialize,
 ) -> Result<T, Halt> {
     let scopes = json!(page.confinement().scopes_in(world));
-    let expression = format!("confine({scopes}), {function}(...({} ?? []))", json!(arguments));
+    let expression = format!("confine({scopes}), withSize({function}(...({} ?? [])))", json!(arguments));
     let answer = page.call(runtime::evaluate(world, &expression)).await?;
     let failed =
         |cause: &str| Halt::Browser(BrowserError::Failed(format!("the page script's {function} failed: {cause}")));
     match answer {
-        Ok(value) => serde_json::from_value(value).map_err(|error| failed(&error.to_string())),
+        Ok(value) => {
+            let (answer, elements) = serde_json::from_value(value).map_err(|error| failed(&error.to_string()))?;
+            let document = page.state().tabs().documents();
+            page.search_memory().note_size(document, elements);
+            Ok(answer)
+        }
         // The script throws a string for a fault of the step's author.
         Err(Thrown::Text(cause)) => Err(BrowserError::Failed(cause).into()),
         Err(Thrown::Other(description)) => Err(failed(&description)),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::script::call_script;
-use super::{Deadline, Halt, Page};
+use super::{Deadline, Halt, Page, unless_stale};
 use crate::context::BROWSER_TIMEOUT;
 use crate::network::{Request, Traffic};
 use crate::state::PageState;
@@ -14,6 +14,9 @@ use crate::{BrowserError, Miss};
 
 /// How long after a step's deadline its last try may still take, before the page counts as hung.
 const GRACE: Duration = Duration::from_secs(3);
+
+/// Before an early miss. By then, lists that do not draw all their items are scrolled for the target.
+const SHORTEST_SEARCH: Duration = Duration::from_millis(300);
 
 const SAFE_HINT: &str = "if it changes nothing, list it under `safe_requests`";
 
@@ -23,7 +26,7 @@ pub(crate) async fn run_step<T>(
     limit: Duration,
     work: impl Future<Output = Result<T, Halt>>,
 ) -> Result<Result<T, Miss>, BrowserError> {
-    let outcome = page.until(page.deadline(limit.saturating_add(GRACE)), work).await;
+    let outcome = unless_hung(page, limit.saturating_add(GRACE), work).await;
     page.update(|state| state.end_step(outcome.is_none(), Instant::now()));
     page.end_input();
     if !matches!(outcome, Some(Ok(_) | Err(Halt::Browser(_)))) {
@@ -37,6 +40,16 @@ pub(crate) async fn run_step<T>(
         Some(Err(Halt::Stale)) => Ok(Err(Miss::other("the page keeps loading anew", []))),
         None => Ok(Err(Miss::other("the page does not respond", []))),
     }
+}
+
+/// Gives up on `work` after `limit`, or later on a large page, where the time goes on our own looks at it.
+async fn unless_hung<T>(page: &Page, limit: Duration, work: impl Future<Output = T>) -> Option<T> {
+    let mut work = Box::pin(work);
+    if let Some(outcome) = page.until(page.deadline(limit), &mut work).await {
+        return Some(outcome);
+    }
+    let extra = if page.state().is_stuck() { Duration::ZERO } else { page.search_memory().extra_time() };
+    page.until(page.deadline(extra), work).await
 }
 
 /// Runs work that only the browser can make fail.
@@ -100,15 +113,54 @@ where
     F: Future<Output = Result<T, Halt>>,
 {
     let (mut pause, soon) = (Duration::from_millis(10), page.deadline(Duration::from_secs(1)));
+    let (earliest_miss, mut is_last_try) = (page.deadline(SHORTEST_SEARCH), false);
     loop {
         require(page, deadline, PageState::is_settled).await?;
         match Box::pin(attempt()).await {
+            Err(miss @ Halt::Miss(_)) if is_last_try => return Err(miss),
             Err(Halt::Miss(_) | Halt::Stale) if !page.is_past(deadline) => tokio::time::sleep(pause).await,
             outcome => return outcome,
         }
+        let may_miss = page.recall().misses_early() && page.is_past(earliest_miss);
+        is_last_try = may_miss && Box::pin(is_at_rest(page)).await?;
         // Each try reads the whole page, and what has not come within a second is in no hurry.
         pause = (pause * 2).min(Duration::from_millis(if page.is_past(soon) { 200 } else { 100 }));
     }
+}
+
+/// As [`wait_for`], for what the page itself must bring about. A step that misses early waits only until it is at rest.
+pub(crate) async fn wait_for_page_to(
+    page: &Page,
+    deadline: Deadline,
+    condition: impl Fn(&PageState, Instant) -> bool,
+) -> Result<(), Halt> {
+    let misses_early = page.recall().misses_early();
+    let come_to_rest = async {
+        loop {
+            tokio::time::sleep(SHORTEST_SEARCH).await;
+            if Box::pin(is_at_rest(page)).await? {
+                return Ok(());
+            }
+        }
+    };
+    tokio::select! {
+        biased;
+        held = wait_for(page, deadline, condition) => Ok(held.map(drop)?),
+        rested = come_to_rest, if misses_early => rested,
+    }
+}
+
+/// Whether no request, timer, transition or spinner suggests that the page has more to show.
+async fn is_at_rest(page: &Page) -> Result<bool, Halt> {
+    let has_all_answers = || {
+        let (state, now) = (page.state(), Instant::now());
+        state.is_loaded(now) && state.has_all_answers(now)
+    };
+    if !has_all_answers() {
+        return Ok(false);
+    }
+    let is_still = unless_stale(call_script::<bool>(page, "isAtRest", ()).await)?;
+    Ok(is_still == Some(true) && has_all_answers())
 }
 
 /// Waits for the navigations and writes that input began, and for those that their answers begin. What is not
@@ -192,7 +244,7 @@ where
         biased;
         // No script runs behind a dialog.
         stopped = page.wait_until(|state, _| state.dialogs().open().is_some()) => stopped.map(|()| None),
-        read = page.until(page.deadline(timeout), keep_trying) => read.transpose(),
+        read = unless_hung(page, timeout, keep_trying) => read.transpose(),
     }
 }
 

@@ -9,6 +9,8 @@ use tokio::sync::{Notify, mpsc};
 
 use super::emulation::Emulation;
 use super::options::{SessionOptions, TypingRule};
+use super::stand_in::{answer, send_after};
+use super::surroundings::Surroundings;
 use crate::cdp::setup::{self, TargetSettings};
 use crate::cdp::{self, Connection, Event, NetworkEvent, browser, fetch, runtime, tab};
 use crate::context::Context;
@@ -24,6 +26,8 @@ pub(super) struct Watcher {
     last_failure: LastFailure,
     pending_writes: mpsc::UnboundedSender<PendingWrite>,
     state: Mutex<PageState>,
+    /// The state is never locked while this is.
+    surroundings: Mutex<Surroundings>,
     changed: Notify,
 }
 
@@ -39,6 +43,7 @@ impl Watcher {
             last_failure: context.last_failure(),
             pending_writes,
             state: Mutex::new(PageState::new(options.safe_requests.clone(), options.largest_download)),
+            surroundings: Mutex::default(),
             changed: Notify::new(),
         });
         tokio::spawn(decide_writes(Arc::downgrade(&watcher), Approver::new(options.gate.clone()), queue));
@@ -49,6 +54,14 @@ impl Watcher {
 
     pub(super) fn state(&self) -> MutexGuard<'_, PageState> {
         self.state.lock()
+    }
+
+    pub(super) fn surroundings(&self) -> MutexGuard<'_, Surroundings> {
+        self.surroundings.lock()
+    }
+
+    pub(super) fn hand_to_person(&self) {
+        self.target_settings.is_for_person.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
     pub(super) fn changed(&self) -> Notified<'_> {
@@ -69,6 +82,14 @@ impl Watcher {
         if let Event::Network { event: NetworkEvent::Failed { error, .. }, .. } = &mut event {
             *error = self.last_failure.explain(error);
         }
+        if let Event::Detached(channel) = &event {
+            self.surroundings().detached(channel);
+        }
+        // No step waits for one of these, so nobody is woken.
+        if matches!(event, Event::Lasting(_)) {
+            self.state().apply(event, Instant::now());
+            return;
+        }
         self.update(|state| state.apply(event, Instant::now()));
     }
 
@@ -76,13 +97,19 @@ impl Watcher {
         let send = |command| self.connection.send::<()>(command);
         match effect {
             PageEffect::SetUp(channel, kind) => {
-                setup::commands(&channel, kind, &self.target_settings).into_iter().for_each(send)
+                let (mut commands, mut surroundings) =
+                    (setup::commands(&channel, kind, &self.target_settings), self.surroundings());
+                let run = commands.pop();
+                commands.into_iter().chain(surroundings.attached(&channel, kind)).chain(run).for_each(send)
             }
             PageEffect::AbandonCalls(channel) => self.connection.abandon(&channel),
             PageEffect::AnswerDialog { channel, accept, reply } => send(tab::answer_dialog(&channel, accept, &reply)),
             PageEffect::AnswerRequest(Ruling::Resume(resumption)) => self.resume(&resumption),
             PageEffect::AnswerRequest(Ruling::AnswerBlank(request)) => send(fetch::answer_with_blank_page(&request)),
             PageEffect::AnswerRequest(Ruling::Hold(write)) => drop(self.pending_writes.send(*write)),
+            PageEffect::AnswerRequest(Ruling::StandIn(request, stand_in, delay)) => {
+                send_after(&self.connection, delay, answer(&request, &stand_in, &self.typing_rule))
+            }
             PageEffect::AnswerChallenge { challenge, is_first } => {
                 let credentials = self.emulation.credentials_for(&challenge).filter(|_| is_first);
                 send(fetch::answer_challenge(&challenge, credentials));
@@ -91,13 +118,14 @@ impl Watcher {
                 send(runtime::run(&world, &read.answer(&contents, &*self.typing_rule)))
             }
             PageEffect::CancelDownload(id) => send(browser::cancel_download(&self.context, &id)),
+            PageEffect::ServeDocument(request, html) => send(fetch::answer_with_document(&request, html.as_deref())),
             PageEffect::CloseTab(id) => send(browser::close_tab(&id)),
         }
     }
 
-    fn resume(&self, Resumption { request, is_first_pause }: &Resumption) {
+    fn resume(&self, Resumption { request, is_first_pause, delay }: &Resumption) {
         let headers = is_first_pause.then(|| self.emulation.headers_for(request)).flatten();
-        self.connection.send(fetch::resume(request, headers));
+        send_after(&self.connection, *delay, fetch::resume(request, headers));
     }
 }
 

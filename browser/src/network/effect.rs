@@ -52,12 +52,18 @@ impl Effects {
     }
 }
 
+/// For a request that no page sends, by the rule that a page's are held to.
+pub fn is_write(safe_patterns: Vec<String>, method: &str, url: &str, content_type: &str, body: &str) -> bool {
+    let request = Outgoing { method, url, content_type: &content_type.to_ascii_lowercase(), body: body.as_bytes() };
+    Effects::new(safe_patterns).of(&request) == Effect::Write
+}
+
 fn is_reading(method: &str) -> bool {
     matches!(method, "GET" | "HEAD" | "OPTIONS")
 }
 
 /// A pattern is matched against all of the URL or, if it starts with `/`, all of its path; with or without the query.
-fn fits(pattern: &str, url: &str) -> bool {
+pub(super) fn fits(pattern: &str, url: &str) -> bool {
     let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
     let subject =
         if pattern.starts_with('/') { after_scheme.find('/').map_or("", |at| &after_scheme[at..]) } else { url };

@@ -1,10 +1,11 @@
-//! What becomes of each request that the browser pauses: it goes on, gets a blank page, or waits at the write gate.
+//! What becomes of each request that the browser pauses: it goes on, gets a blank page or a mock's answer, or waits
+//! at the write gate.
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::{Effect, HeldWrite, Inspection, Outgoing, Traffic, WriteGate};
+use super::{Effect, HeldWrite, Inspection, Mocks, Outgoing, StandIn, Traffic, WriteGate};
 use crate::cdp::{Challenge, PausedRequest};
 
 const MOST_PAUSES_KEPT: usize = 1_000;
@@ -32,6 +33,8 @@ pub(crate) enum Ruling {
     Resume(Resumption),
     AnswerBlank(PausedRequest),
     Hold(Box<PendingWrite>),
+    /// After the delay.
+    StandIn(PausedRequest, StandIn, Duration),
 }
 
 /// What it takes to let a request go on.
@@ -40,6 +43,8 @@ pub(crate) struct Resumption {
     pub(crate) request: PausedRequest,
     /// The suite's headers are added at a request's first pause only.
     pub(crate) is_first_pause: bool,
+    /// A mock's. A write waits for it once it has been approved.
+    pub(crate) delay: Duration,
 }
 
 /// A write that waits for the gate's decision.
@@ -61,6 +66,7 @@ enum Question {
 #[derive(Debug, Default)]
 pub(crate) struct Interception {
     mode: GateMode,
+    mocks: Mocks,
     /// A script's request is paused in its page and then once more by the browser, unless its page has closed. These
     /// are the requests between the two pauses, each with whether it is a write.
     between_pauses: VecDeque<(PauseKey, bool)>,
@@ -75,6 +81,10 @@ impl Interception {
     /// Returns the mode that it had.
     pub(crate) fn set_mode(&mut self, mode: GateMode) -> GateMode {
         std::mem::replace(&mut self.mode, mode)
+    }
+
+    pub(crate) fn mocks_mut(&mut self) -> &mut Mocks {
+        &mut self.mocks
     }
 
     pub(crate) fn has_undecided_write(&self) -> bool {
@@ -94,7 +104,7 @@ impl Interception {
     pub(crate) fn paused(&mut self, mut request: PausedRequest, traffic: &mut Traffic, now: Instant) -> Ruling {
         let body = std::mem::take(&mut request.body);
         if let Some(is_write) = self.take_first_pause(&request) {
-            let resumption = Resumption { request, is_first_pause: false };
+            let resumption = Resumption { request, is_first_pause: false, delay: Duration::ZERO };
             return match is_write {
                 true => Ruling::Hold(Box::new(PendingWrite { resumption, question: Question::AsBefore })),
                 false => Ruling::Resume(resumption),
@@ -105,13 +115,18 @@ impl Interception {
         }
         let (method, url) = (request.method.as_str(), request.url.as_str());
         let outgoing = Outgoing { method, url, content_type: &content_type_of(&request), body: &body };
+        let (stand_in, delay) = self.mocks.paused(&request, &body);
+        if let Some(stand_in) = stand_in {
+            traffic.inspect_as(request.request.as_deref(), &outgoing, true, now);
+            return Ruling::StandIn(request, stand_in, delay);
+        }
         let inspection = traffic.inspect(request.request.as_deref(), &outgoing, now);
         let is_write = inspection.effect == Effect::Write;
         if !request.channel.is_browser() && method != "GET" && request.can_outlive_page {
             self.expect_second_pause(&request, is_write);
         }
         let question = is_write.then(|| self.hold(HeldWrite::new(method, url, &body, inspection.cause), inspection));
-        let resumption = Resumption { request, is_first_pause: true };
+        let resumption = Resumption { request, is_first_pause: true, delay };
         match question {
             Some(question) => Ruling::Hold(Box::new(PendingWrite { resumption, question })),
             None => Ruling::Resume(resumption),

@@ -41,6 +41,8 @@ pub(crate) struct Inspection {
     is_repeat: bool,
     /// It is a write, and none has gone to its endpoint before.
     is_first_write: bool,
+    /// It is answered in the site's place.
+    is_mocked: bool,
 }
 
 impl Inspection {
@@ -65,6 +67,14 @@ pub(crate) struct Request {
 impl Request {
     pub(crate) fn is_answered(&self) -> bool {
         self.answer.is_some()
+    }
+
+    pub(crate) fn is_write(&self) -> bool {
+        self.inspection.effect == Effect::Write
+    }
+
+    pub(crate) fn is_mocked(&self) -> bool {
+        self.inspection.is_mocked
     }
 
     /// Whether what a script does with its answer is still the step's doing.
@@ -165,6 +175,7 @@ impl Traffic {
             signature: None,
             is_repeat: false,
             is_first_write: false,
+            is_mocked: false,
         });
         if let Some(redirected) = self.requests.get(id) {
             inspection.cause = redirected.inspection.cause;
@@ -182,7 +193,19 @@ impl Traffic {
     /// Takes note of a request at the gate. Its cause is `Routine` only where the log may release earlier writes to
     /// its endpoint too, since they were all its like.
     pub(crate) fn inspect(&mut self, id: Option<&str>, outgoing: &Outgoing<'_>, now: Instant) -> Inspection {
-        let (effect, signature) = (self.effects.of(outgoing), Signature::of(outgoing));
+        self.inspect_as(id, outgoing, false, now)
+    }
+
+    /// As [`Traffic::inspect`]. A request that `is_mocked` changes nothing, whatever its method.
+    pub(crate) fn inspect_as(
+        &mut self,
+        id: Option<&str>,
+        outgoing: &Outgoing<'_>,
+        is_mocked: bool,
+        now: Instant,
+    ) -> Inspection {
+        let effect = if is_mocked { Effect::Read } else { self.effects.of(outgoing) };
+        let signature = Signature::of(outgoing);
         let announced = id.and_then(|id| self.requests.get(id)).filter(|request| request.head.url == outgoing.url);
         let is_announced = announced.is_some();
         let was_steps = announced.is_some_and(|request| request.inspection.cause == Cause::Step);
@@ -191,7 +214,7 @@ impl Traffic {
         let cause = if was_steps && !is_repeat { Cause::Step } else { cause };
         let endpoint = (effect == Effect::Write).then(|| endpoint(outgoing.method, outgoing.url));
         let is_first_write = endpoint.as_ref().is_some_and(|endpoint| !self.sole_signatures.contains_key(endpoint));
-        let inspection = Inspection { effect, cause, signature: Some(signature), is_repeat, is_first_write };
+        let inspection = Inspection { effect, cause, signature: Some(signature), is_repeat, is_first_write, is_mocked };
         match id {
             Some(id) if is_announced => self.update(id, inspection),
             Some(id) => {

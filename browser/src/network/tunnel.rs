@@ -22,7 +22,16 @@ pub(crate) struct Tunnel {
     /// What the browser is to use as its proxy.
     pub(crate) url: String,
     pub(crate) last_failure: LastFailure,
-    task: JoinHandle<()>,
+    entrance: Arc<Entrance>,
+    /// One task for all connections, so that one abort stops them all.
+    task: Mutex<JoinHandle<()>>,
+}
+
+/// A context's proxy is fixed, so this lasts through all the tests that have the context.
+struct Entrance {
+    listener: TcpListener,
+    browser: Option<IpAddr>,
+    policy: EgressPolicy,
 }
 
 /// Where a session's traffic may go.
@@ -114,31 +123,53 @@ impl Tunnel {
         let listener = TcpListener::bind((addresses.ours, 0)).await?;
         let url =
             format!("{}://{}", policy.proxy.as_ref().map_or("socks5", |(scheme, ..)| scheme), listener.local_addr()?);
+        let entrance = Arc::new(Entrance { listener, browser: addresses.browser, policy });
         let last_failure = LastFailure::default();
-        let failures = last_failure.clone();
-        // One task for all connections, so that one abort stops them all.
-        let task = tokio::spawn(async move {
-            let mut connections = FuturesUnordered::new();
-            loop {
-                tokio::select! {
-                    client = accept(&listener, addresses.browser, &failures) => {
-                        connections.push(relay(client, &policy, &failures));
-                    }
-                    Some(_) = connections.next() => {}
-                }
-            }
-        });
-        Ok(Self { url, last_failure, task })
+        let task = Mutex::new(tokio::spawn(relay_all(entrance.clone(), last_failure.clone())));
+        Ok(Self { url, last_failure, entrance, task })
     }
 
     pub(crate) fn cut(&self) {
-        self.task.abort();
+        self.task.lock().abort();
+    }
+
+    /// Breaks off its connections, and each new one too: left waiting, it would go through at [`Tunnel::reopen`].
+    pub(crate) fn shut(&self) {
+        let entrance = self.entrance.clone();
+        self.replace_task(async move {
+            loop {
+                drop(accept(&entrance.listener, entrance.browser, &LastFailure::default()).await);
+            }
+        });
+    }
+
+    pub(crate) fn reopen(&mut self) {
+        self.last_failure = LastFailure::default();
+        self.replace_task(relay_all(self.entrance.clone(), self.last_failure.clone()));
+    }
+
+    fn replace_task(&self, work: impl Future<Output = ()> + Send + 'static) {
+        let mut task = self.task.lock();
+        task.abort();
+        *task = tokio::spawn(work);
     }
 }
 
 impl Drop for Tunnel {
     fn drop(&mut self) {
         self.cut();
+    }
+}
+
+async fn relay_all(entrance: Arc<Entrance>, failures: LastFailure) {
+    let mut connections = FuturesUnordered::new();
+    loop {
+        tokio::select! {
+            client = accept(&entrance.listener, entrance.browser, &failures) => {
+                connections.push(relay(client, &entrance.policy, &failures));
+            }
+            Some(_) = connections.next() => {}
+        }
     }
 }
 

@@ -17,8 +17,8 @@ function visibleLines() {
 
 /** @param {string} text @param {Sight} sight @returns {Element[]} the controls that show an icon, and have that name */
 function iconsNamed(text, sight) {
-  const isIcon = (/** @type {Element} */ element) => ['button', 'link'].includes(roleOf(element)) && !hasWords(sight.textOf(element));
-  return allElements().filter((element) => isIcon(element) && bestFitOf(namesOf(element, null), text) < LOOSE && sight.shows(element) && confinement(sight).admits(element) && !isBehindOpaqueCurtain(element, sight));
+  const isItsIcon = (/** @type {Element} */ element) => ['button', 'link'].includes(roleOf(element)) && bestFitOf(namesOf(element, null), text) < LOOSE && !hasWords(sight.textOf(element));
+  return allElements().filter((element) => isItsIcon(element) && sight.shows(element) && confinement(sight).admits(element) && !isBehindOpaqueCurtain(element, sight));
 }
 
 /**
@@ -43,10 +43,11 @@ function checkNotVisible(text, wasTyped, mayComeAndGo) {
   return message ? { problem: 'it was shown, and went by itself', listed: [message] } : finding(inflectionsOf(text), false);
 }
 
-/** @param {string} text @param {boolean} wasTyped @returns {Finding | Problem} */
-function checkVisible(text, wasTyped) {
+/** @param {string} text @param {boolean} wasTyped @param {boolean} mayCrossBlocks @returns {Finding | Problem} */
+function checkVisible(text, wasTyped, mayCrossBlocks) {
   noteChecked(text);
-  if ([false, true].some((withGenerated) => linesSaying({ text, wasTyped }, withGenerated).length)) return held(isNewText(text));
+  if (pageSays({ text, wasTyped })) return held(isNewText(text));
+  if (mayCrossBlocks && partsSay([document.documentElement], { text, wasTyped })) return held(false);
   const sight = new Sight();
   const icons = iconsNamed(text, sight);
   if (icons.length) return held(icons.some(hasChanged));
@@ -58,7 +59,9 @@ function checkVisible(text, wasTyped) {
   if (says(lines.join(' '), text)) return { problem: 'its words are only in separate blocks', listed: nearestTexts(lines, text) };
   const unseen = (/** @type {Element} */ element) => !element.firstElementChild || !sight.textOf(element);
   const isHidden = (/** @type {Element} */ element) => unseen(element) && says(element.textContent ?? '', text) && !says(sight.textOf(element), text);
-  if (allElements().some(isHidden)) return { problem: 'it is only in a hidden element or a script' };
+  const all = allElements();
+  const isInSource = [document.documentElement, ...all.flatMap((host) => shadowOf(host) ?? [])].some((root) => skeletonOf(root.textContent ?? '').includes(skeletonOf(text)));
+  if (isInSource && all.some(isHidden)) return { problem: 'it is only in a hidden element or a script' };
   return lines.length ? { problem: 'no such text; nearest', listed: nearestTexts(lines, text) } : { problem: 'a page with no text' };
 }
 
@@ -86,6 +89,11 @@ function contentOf(element, sight) {
   return foldSpace((isRow(element) ? piecesOf(element) : [element]).map((piece) => sight.textOf(piece)).join(' '));
 }
 
+/** @param {Element} element @param {Sight} sight @returns {string} for a cell with no text, what its icon is called or its field holds */
+function wordlessValueOf(element, sight) {
+  return isCell(element) && !sight.textOf(element) ? textOfCell(element, false, sight) : '';
+}
+
 /** @param {Search} sought @param {(element: Element, sight: Sight) => {isNews: boolean} | Problem} check @returns {Finding | Problem} */
 function checkTarget(sought, check) {
   const sight = new Sight();
@@ -107,7 +115,7 @@ function checkShown(sought) {
 function readText(sought) {
   const sight = new Sight();
   const located = locate(sought, sight);
-  return 'problem' in located ? located : { text: contentOf(located.element, sight), ...finding(located.loose, false) };
+  return 'problem' in located ? located : { text: contentOf(located.element, sight) || wordlessValueOf(located.element, sight), ...finding(located.loose, false) };
 }
 
 /** @param {Search} sought @param {string} value @returns {Finding | Problem} */
@@ -128,10 +136,12 @@ function checkText(sought, text, partly) {
   noteChecked(text);
   return checkTarget(sought, (element, sight) => {
     const [content, pieces] = [contentOf(element, sight), isRow(element) ? piecesOf(element) : [element]];
+    const wordless = text ? wordlessValueOf(element, sight) : '';
+    if (wordless && (partly ? says(wordless, text) : plain(wordless) === plain(text))) return { isNews: false };
     const isSame = plain(content) === plain(text) || (!content && plain(new Sight({ withGenerated: true }).textOf(element)) === plain(text));
     const holds = WANTED.field(element) ? (partly ? says(content, text) : isSame) : (partly || isSame) && (!plain(text) || partsSay(pieces, { text }));
     const isUnreadable = isSame || (partly && says(content, text));
-    return holds ? { isNews: isNewText(text) } : { problem: isUnreadable ? 'it is covered, cut off or drawn so that it cannot be read' : 'it shows', listed: [`"${content}"`] };
+    return holds ? { isNews: isNewText(text) } : { problem: isUnreadable ? 'it is covered, cut off or drawn so that it cannot be read' : 'it shows', listed: [`"${content || wordless}"`] };
   });
 }
 

@@ -145,9 +145,9 @@ function isShortFor(shown, label) {
 
 /** @param {Choice} choice @param {boolean} hasWritten @returns {boolean} whether the page has answered it somewhere else */
 function hasActedOn({ opener, label, options, text, shown }, hasWritten) {
-  const earlier = squashed(text);
-  const news = new Sight().linesOf(document.documentElement).filter((line) => !options.includes(line) && !earlier.includes(squashed(line)));
   if (hasWritten || location.href !== beforeAction?.url) return true;
+  const [earlier, earlierLines] = [squashed(text), new Set(text.split('\n').map(squashed))];
+  const news = new Sight().linesOf(document.documentElement).filter((line) => !earlierLines.has(squashed(line)) && !options.includes(line) && !earlier.includes(squashed(line)));
   if (isTypeahead(opener)) return news.some((line) => says(line, label));
   const hasGone = (/** @type {Element} */ part) => !part.checkVisibility() && !encloses(opener, part) && hasWords(part.textContent ?? '');
   return news.length > 0 || [...shown].some(hasGone);

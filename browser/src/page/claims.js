@@ -24,16 +24,53 @@ function askFocused(sought) {
   });
 }
 
+/** @param {Element} element @param {Sight} sight @returns {boolean} whether it is the chosen tab, option or link */
+function isMarkedAsChosen(element, sight) {
+  // A list's item often carries the mark of the link that it holds.
+  const parent = parentOf(element);
+  const parts = [element, ...(parent && sight.textOf(parent) === sight.textOf(element) ? [parent] : [])];
+  const stated = parts.flatMap((part) => ['aria-selected', 'aria-current', 'aria-pressed'].flatMap((attribute) => part.getAttribute(attribute) ?? []));
+  return stated.length ? stated.some((value) => value !== 'false') : parts.some((part) => isClassedAs(part, '(?<!(in|non|not)-)(active|selected|current)'));
+}
+
 /** @param {Search} sought @returns {Answer | Problem} */
 function askSelected(sought) {
   return askOfTarget(sought, (element, sight) => {
     if (isCheckable(element)) return [isChecked(element), [portray(element, sight)]];
     if (element instanceof HTMLOptionElement) return [element.selected, [`option "${element.label}"`]];
-    // A list's item often carries the mark of the link that it holds.
-    const parent = parentOf(element);
-    const parts = [element, ...(parent && sight.textOf(parent) === sight.textOf(element) ? [parent] : [])];
-    const stated = parts.flatMap((part) => ['aria-selected', 'aria-current', 'aria-pressed'].flatMap((attribute) => part.getAttribute(attribute) ?? []));
-    return [stated.length ? stated.some((value) => value !== 'false') : parts.some((part) => isClassedAs(part, '(?<!(in|non|not)-)(active|selected|current)')), [portray(element, sight)]];
+    return [isMarkedAsChosen(element, sight), [portray(element, sight)]];
+  });
+}
+
+/** @param {Search} sought @returns {Answer | Problem} */
+function askStruckOut(sought) {
+  const sight = new Sight();
+  const located = locate(sought, sight);
+  if ('problem' in located) return located;
+  const { element, loose } = located;
+  // A control in an item, such as its "Delete", is no part of what the item says.
+  const read = (/** @type {Element} */ part, /** @type {boolean} */ struck) => {
+    const legible = (/** @type {Text} */ node, /** @type {Element} */ parent) => (Boolean(closestWhere(parent, isStruckOut)) === struck ? node.data : ' ');
+    return new Sight({ legible, standIn: (inner) => (inner !== part && roleOf(inner) === 'button' && sight.textOf(inner) !== sight.textOf(part) ? ' ' : null) }).textOf(part);
+  };
+  const parts = isField(element) ? labelsOf(element) : piecesOf(element);
+  const [struck, others] = [true, false].map((state) => parts.map((part) => read(part, state)).filter(hasWords).join(' '));
+  // A label may hold more than the text that was asked for.
+  const isNamed = (/** @type {string} */ text) => !sought.target.role && !sought.target.by && says(text, sought.target.text);
+  if (struck && others && isNamed(struck) === isNamed(others)) return { problem: 'only a part of it is struck out', listed: [`"${struck}"`] };
+  if (!struck && !others) return { problem: 'it shows no text', listed: [portray(element, sight)] };
+  const isSo = struck !== '' && (!others || isNamed(struck));
+  return { isSo, listed: [isSo ? `"${struck}" has a line through it` : `"${others}" has no line through it`], ...held(false, loose) };
+}
+
+/** @param {Search} sought @returns {Answer | Problem} */
+function askInvalid(sought) {
+  return askOfTarget(sought, (field, sight) => {
+    const parts = [field, ...allElements(field)];
+    const isMarked = (/** @type {Element} */ part) => !['', 'false'].includes(part.getAttribute('aria-invalid') ?? '');
+    const refused = parts.find((part) => fitsCss(part, ':is(input, select, textarea):invalid'));
+    if (parts.some(isMarked)) return [true, [`${portray(field, sight)} is marked invalid`]];
+    return [refused !== undefined, [refused ? `the browser refuses ${portray(field, sight)}` : `${portray(field, sight)} has no aria-invalid, and the browser accepts it`]];
   });
 }
 
@@ -86,7 +123,7 @@ function askExists(target) {
 
 /** A flexible box may draw its items in another order than the document's. @param {Element} a @param {Element} b @returns {number} */
 function byLayout(a, b) {
-  const shared = closestWhere(a, (up) => encloses(up, b));
+  const shared = sharedAncestorOf(a, b);
   const [own, theirs] = [a, b].map((part) => closestWhere(part, (up) => parentOf(up) === shared)?.getBoundingClientRect());
   const style = shared && getComputedStyle(shared);
   if (!own || !theirs || !style || !/flex|grid/.test(style.display)) return a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_PRECEDING ? 1 : -1;
@@ -97,7 +134,7 @@ function byLayout(a, b) {
 function placesOfTexts(texts) {
   const sight = new Sight();
   const placed = texts.map((text) => {
-    const shown = showingText(document.documentElement, text, sight).filter((element) => confinement(sight).admits(element) && partsSay([element], { text }));
+    const shown = showingText(document.documentElement, text, sight).filter((element) => confinement(sight).admits(element) && partsSay([element], { text }, sight));
     // "Ann" means the cell that says so, and not "Signed in as Ann".
     const exact = shown.filter((element) => fitOf(sight.textOf(element), text) < LOOSE);
     return inOrderOfRows(exact.length ? exact : shown)[0];

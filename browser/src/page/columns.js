@@ -16,11 +16,25 @@ function isTotalsRow(row, sight) {
   return row.parentElement?.localName === 'tfoot' || TOTALS_ROW.test(first);
 }
 
-/** @returns {Sight} which reads values: without an old price or an avatar's initials, and with raised cents as decimals */
-function sightOfValues() {
-  const isStruckOut = (/** @type {Element} */ part) => fitsCss(part, 'del, s, strike');
+/** @param {Element} element @returns {boolean} by itself, and not by what it lies in */
+function isStruckOut(element) {
+  return fitsCss(element, 'del, s, strike') || getComputedStyle(element).textDecorationLine.includes('line-through');
+}
+
+/** @param {Element} element @returns {boolean} */
+function isAvatar(element) {
+  return /avatar/i.test(element.getAttribute('class') ?? '') && foldSpace(parentOf(element)?.textContent ?? '') !== foldSpace(element.textContent ?? '');
+}
+
+/**
+ * @param {boolean} [dropsAllStruck] an old price is left out even where it stands alone
+ * @returns {Sight} which reads values: without an old price or an avatar's initials, and with raised cents as decimals
+ */
+function sightOfValues(dropsAllStruck = false) {
   const isRaisedCents = (/** @type {Element} */ part) => /^\d\d$/.test(part.textContent ?? '') && /\d$/.test(part.previousSibling?.textContent ?? '') && (part.localName === 'sup' || getComputedStyle(part).verticalAlign !== 'baseline');
-  const isAside = (/** @type {Element} */ part) => (isStruckOut(part) || /avatar/i.test(part.getAttribute('class') ?? '')) && foldSpace(parentOf(part)?.textContent ?? '') !== foldSpace(part.textContent ?? '');
+  // A line through a whole cell or row marks it as done, and leaves it its value.
+  const isOldValue = (/** @type {Element} */ part) => isStruckOut(part) && !isCell(part) && !isRow(part);
+  const isAside = (/** @type {Element} */ part) => isAvatar(part) || (isOldValue(part) && (dropsAllStruck || foldSpace(parentOf(part)?.textContent ?? '') !== foldSpace(part.textContent ?? '')));
   return new Sight({ standIn: (part) => (isAside(part) ? ' ' : isRaisedCents(part) ? `.${part.textContent}` : null) });
 }
 
@@ -46,12 +60,17 @@ function readQuantity(sought) {
   return { text: /\d/.test(own) || sought.target.by ? own : foldSpace(beside) || own, ...finding(loose, false) };
 }
 
+/** @param {Element[]} rows of one table or list, with its headers @param {string[]} columns @param {Sight} sight @returns {Element[]} */
+function dataRowsOf(rows, columns, sight) {
+  const headerRows = columns.length && roleOf(rows[0]) === 'row' ? headerRowsFor(rows[0]) : [];
+  return inOrderOfRows(rows.filter((row) => isCounted(row, roleOf(row), sight) && !headerRows.includes(row) && !isTotalsRow(row, sight)));
+}
+
 /** @param {Element[]} rows of one table or list, with its headers @param {string[]} columns @param {boolean} isForOrder @param {Sight} sight @returns {TableText} */
 function readRows(rows, columns, isForOrder, sight) {
   const values = sightOfValues();
   const headerRows = roleOf(rows[0]) === 'row' ? headerRowsFor(rows[0]) : [];
-  const isData = (/** @type {Element} */ row) => isCounted(row, roleOf(row), sight) && !(columns.length && headerRows.includes(row)) && !isTotalsRow(row, sight);
-  const data = inOrderOfRows(rows.filter(isData));
+  const data = dataRowsOf(rows, columns, sight);
   const headers = columns.map((column) => headersNamed(headerRows, column, sight).headers);
   const under = (/** @type {Element} */ row, /** @type {Element[]} */ own) => cellsBelow(row, own).map((cell) => textOfCell(cell, isForOrder, values)).join(' ');
   const whole = (/** @type {Element} */ row) => piecesOf(row).flatMap((piece) => sight.markedLinesOf(piece)).flatMap((line) => line.split('\t')).map(foldSpace).join('\n');
@@ -64,15 +83,19 @@ function readRows(rows, columns, isForOrder, sight) {
   };
 }
 
-/** @param {string[]} columns @param {boolean} isForOrder @returns {{tables: TableText[], finding: Finding}} each table that shows or, with none and no columns, each list */
-function readTables(columns, isForOrder) {
-  const sight = new Sight();
+/** @param {boolean} needsTable @param {Sight} sight @returns {Element[][]} the rows of each table that shows or, if none does and none is needed, of each list */
+function groupsOfRows(needsTable, sight) {
   const shown = allElements().filter((element) => isRow(element) && sight.shows(element) && confinement(sight).admits(element) && !isBehindOpaqueCurtain(element, sight));
-  const inTables = shown.filter((row) => roleOf(row) === 'row');
-  const rows = inTables.length || columns.length ? inTables : shown.filter((item) => !closestWhere(item, (up) => fitsCss(up, 'nav, header, footer, [role=navigation]')));
+  const inTables = shown.filter((row) => roleOf(row) === 'row' && !isSetAside(row, NAVIGATION, confinement(sight).holds));
+  const rows = inTables.length || needsTable ? inTables : shown.filter((item) => !closestWhere(item, (up) => fitsCss(up, 'nav, header, footer, [role=navigation]')));
   const groups = [...Map.groupBy(rows, (row) => closestWhere(row, isTable) ?? parentOf(row)).values()];
   // A fixed header is a table of its own, and no empty one.
-  const borrowed = groups.filter((group) => !group.some(isHeaderRow) && roleOf(group[0]) === 'row').flatMap((group) => headerRowsFor(group[0]));
-  const tables = groups.filter((group) => !group.every((row) => isHeaderRow(row) && borrowed.includes(row)));
-  return { tables: tables.map((group) => readRows(group, columns, isForOrder, sight)), finding: held(false) };
+  const borrowed = new Set(groups.filter((group) => !group.some(isHeaderRow) && roleOf(group[0]) === 'row').flatMap((group) => headerRowsFor(group[0])));
+  return groups.filter((group) => !group.every((row) => isHeaderRow(row) && borrowed.has(row)));
+}
+
+/** @param {string[]} columns @param {boolean} isForOrder @returns {{tables: TableText[], finding: Finding}} */
+function readTables(columns, isForOrder) {
+  const sight = new Sight();
+  return { tables: groupsOfRows(columns.length > 0, sight).map((group) => readRows(group, columns, isForOrder, sight)), finding: held(false) };
 }

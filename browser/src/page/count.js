@@ -12,7 +12,7 @@
 function fitAsCounted(element, text, sight) {
   if (isControl(element) || !roleOf(element)) return Math.min(fitOfElement(element, text, sight), fitOf(titleOf(element, sight), text), bestFitOf(isField(element) ? besideNamesOf(element, sight) : [], text));
   const pieces = isRow(element) ? piecesOf(element) : [element];
-  return namesOf(element, sight).some((name) => says(name, text)) || (says(pieces.map((piece) => sight.markedLinesOf(piece).join('\t')).join('\t'), text) && partsSay(pieces, { text, isForAbsence: true })) ? SAME : DIFFERENT;
+  return namesOf(element, sight).some((name) => says(name, text)) || (says(pieces.map((piece) => sight.markedLinesOf(piece).join('\t')).join('\t'), text) && partsSay(pieces, { text, isForAbsence: true }, sight)) ? SAME : DIFFERENT;
 }
 
 /** @param {string} role @param {string} text @param {boolean} isForPresence one is enough, and it may be a header or only look like the role @returns {Tally} */
@@ -42,8 +42,21 @@ function countTarget(target, isForAbsence, wasTyped) {
     const lines = linesSaying({ text: target.text, isForAbsence, wasTyped }, true);
     return { count: lines.length, listed: lines.slice(0, 5), finding: held(false) };
   }
+  if (target.role === 'row' && !target.by && target.row === undefined) {
+    const { holds, admits } = confinement(sight);
+    const rows = rowsOfData(sight, holds).filter((row) => admits(row) && (!target.text || fitAsCounted(row, target.text, sight) < DIFFERENT));
+    return { count: rows.length, listed: rows.slice(0, 5).map((row) => portray(row, sight)), finding: held(false) };
+  }
   // What lies behind a dialog is no less there.
   const isPlainSelector = target.by && target.row === undefined && !target.role;
   const found = isPlainSelector ? selected(document.documentElement, target, 'any').filter((element) => faceOf(element, sight) && confinement(sight).admits(element)) : matchesOf(target, 'any', sight)?.elements;
   return { count: found?.length ?? 0, listed: listMatches(found?.slice(0, 5) ?? [], sight), lacksRow: !found, finding: held(false) };
+}
+
+/** One that is partly checked is neither. @param {Target} target @param {boolean} checked @returns {Tally} */
+function countChecked(target, checked) {
+  const sight = new Sight();
+  const all = matchesOf(target, 'checkable', sight)?.elements;
+  const found = all?.filter((box) => isChecked(box) === checked && !fitsCss(box, ':indeterminate:not([type=radio]), [aria-checked=mixed]')) ?? [];
+  return { count: found.length, listed: listMatches(found.slice(0, 5), sight), lacksRow: !all, finding: held(false) };
 }

@@ -18,9 +18,13 @@ function takesKeys() {
   return true;
 }
 
+/** @type {WeakSet<Element>} they stay so when the page shows what they hold */
+const knownPasswordFields = new WeakSet();
+
 /** @param {Element} field */
 function beginTyping(field) {
   beginAction();
+  if (isPasswordField(field)) knownPasswordFields.add(field);
   typedInto.set((field instanceof HTMLInputElement ? null : frameOf(field, new Sight())) ?? field, actions);
 }
 

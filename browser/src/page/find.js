@@ -58,6 +58,14 @@ function isDeadLooking(element) {
   return getComputedStyle(element).cursor !== 'pointer' && !closestWhere(element, listens);
 }
 
+/** @param {Matches} found @param {Search} sought @param {Sight} sight @returns {Element[]} those that may be meant; for a position, all in order */
+function meantAmong({ elements }, { target, isForClick }, sight) {
+  if (target.nth) return inOrderOfRows(elements);
+  const live = isForClick && elements.length > 1 && !target.by ? elements.filter((element) => !isDeadLooking(element)) : [];
+  const closest = closestToLandmarks(live.length ? live : elements, sight);
+  return target.by || !target.text ? closest : tellApart(closest, sight);
+}
+
 /** @param {Search} sought @param {Sight} sight @returns {Located | Problem} */
 function locate(sought, sight) {
   const { target } = sought;
@@ -65,10 +73,8 @@ function locate(sought, sight) {
   if (sought.sure && !(found?.elements.length && found.rank < NO_CONTROL)) return { problem: 'no exact match', unsure: true };
   if (!found && target.role === 'it') return noMatch(sought, sight);
   if (!found) return { problem: 'no such row; nearest', listed: nearestTexts(sight.linesOf(document.documentElement), target.row ?? '') };
-  const live = sought.isForClick && found.elements.length > 1 && !target.by && !target.nth ? found.elements.filter((element) => !isDeadLooking(element)) : [];
-  const closest = target.nth ? found.elements : closestToLandmarks(live.length ? live : found.elements, sight);
-  const matches = target.nth || target.by || !target.text ? closest : tellApart(closest, sight);
-  const element = target.nth ? inOrderOfRows(matches).at(target.nth > 0 ? target.nth - 1 : target.nth) : matches.length === 1 && matches[0];
+  const matches = meantAmong(found, sought, sight);
+  const element = target.nth ? matches.at(target.nth > 0 ? target.nth - 1 : target.nth) : matches.length === 1 && matches[0];
   if (element) return { element, loose: looseMatchesOf(element, found, sought, sight) };
   if (!matches.length) return noMatch(sought, sight);
   return target.nth ? { problem: `only ${matches.length} of them`, listed: listMatches(matches, sight) } : { problem: `${matches.length} equal matches`, listed: listTwins(matches, sought, sight) };
@@ -90,9 +96,9 @@ function noMatch({ target, want, isForClick }, sight) {
   if (named.length && !named.some((element) => faceOf(element, sight))) {
     return { problem: 'only a hidden match', listed: [portray(named[0], sight)] };
   }
-  const shown = new Map(usable.filter((e) => faceOf(e, sight)).map((e) => [titleOf(e, sight), portray(e, sight)]));
+  const shown = new Map(usable.filter((e) => faceOf(e, sight)).map((e) => [titleOf(e, sight), e]));
   const texts = [...shown.keys(), ...(want === 'any' && !target.by ? sight.linesOf(document.documentElement) : [])];
-  const listed = nearestTexts(texts, target.text).map((text) => shown.get(text) ?? `text "${text}"`);
+  const listed = nearestTexts(texts, target.text).map((text) => (shown.has(text) ? portray(/** @type {Element} */ (shown.get(text)), sight) : `text "${text}"`));
   const isDead = isForClick && matchesOf(target, want, sight)?.elements.length;
   return { problem: isDead ? 'no such control, and a click on that text did nothing; nearest' : listed.length ? 'no match; nearest' : 'no match', listed };
 }

@@ -34,18 +34,33 @@ function textToward(field, side, levels, sight) {
   return '';
 }
 
+/** @param {Element} holder @returns {Element[]} */
+function fieldsIn(holder) {
+  return allElements(holder).filter(isField);
+}
+
+/** @param {Document} root @returns {Map<string | null, Element[]>} by the id that each names */
+function labelsById(root) {
+  return Map.groupBy(root.querySelectorAll('label[for]'), (label) => label.getAttribute('for'));
+}
+
+/** @param {Node | null} parent @returns {boolean} whether more than one of its children has a field */
+function hasSeveralFields(parent) {
+  return childElementsOf(parent).filter(holdsField).length > 1;
+}
+
 /**
  * A library often gives the label to what wraps its field, or to a hidden field that it stands in for.
  * @param {Element} field @param {Sight} sight @returns {string[]}
  */
 function borrowedNamesOf(field, sight) {
   const root = /** @type {Document} */ (field.getRootNode());
-  const labelsFor = (/** @type {Element} */ element) => (element.getAttribute('id') ? [...root.querySelectorAll(`label[for="${CSS.escape(element.getAttribute('id') ?? '')}"]`)] : []);
+  const labelsFor = (/** @type {Element} */ element) => (element.getAttribute('id') && structure(labelsById, root).get(element.getAttribute('id'))) || [];
   const isOrphan = (/** @type {HTMLLabelElement} */ label) => (label.control ? !faceOf(label.control, sight) : !root.getElementById?.(label.htmlFor));
   const own = codeBoxesFrom(field);
-  const isOther = (/** @type {Element} */ other) => isField(other) && !encloses(field, other) && !own.some((box) => box === other) && faceOf(other, sight);
+  const isOther = (/** @type {Element} */ other) => !encloses(field, other) && !own.some((box) => box === other) && faceOf(other, sight);
   for (let up = /** @type {Element | null} */ (field), levels = 12; up && up !== document.body && levels--; up = parentOf(up)) {
-    if (up !== field && allElements(up).some(isOther)) break;
+    if (up !== field && structure(fieldsIn, up).some(isOther)) break;
     const stated = up !== field && fitsCss(up, '[role=group], [role=radiogroup], fieldset') ? namesOf(up, sight) : [];
     const labels = [...labelsFor(up), ...up.querySelectorAll(':scope > legend'), ...[...up.querySelectorAll('label')].filter(isOrphan)];
     for (const hidden of up.querySelectorAll('input, textarea')) if (!encloses(field, hidden) && !faceOf(hidden, sight)) labels.push(...labelsFor(hidden));
@@ -62,7 +77,16 @@ function besideNamesOf(field, sight) {
   // A code editor's own name is its library's, and the same on every page.
   const frame = frameOf(field, sight);
   if (field.hasAttribute('aria-label') && (!frame || isTypeahead(field))) return borrowed;
-  return [...borrowed, ...textBeside(frame ?? labelsOf(field).find((label) => encloses(label, field)) ?? field, isCheckable(field), sight)];
+  return [...borrowed, ...columnNameOf(field, sight), ...textBeside(frame ?? labelsOf(field).find((label) => encloses(label, field)) ?? field, isCheckable(field), sight)];
+}
+
+/** @param {Element} field @param {Sight} sight @returns {string[]} the heading over it, if it has a table's cell to itself */
+function columnNameOf(field, sight) {
+  const cell = field.closest('tbody > tr > td');
+  const headings = [...(cell?.closest('table')?.tHead?.rows[0]?.cells ?? [])];
+  if (!cell || !headings.length || (!(field instanceof HTMLSelectElement) && sight.textOf(cell)) || !cellsOf(/** @type {Element} */ (cell.parentElement)).includes(cell)) return [];
+  const heading = headings.find((one) => hasWords(sight.textOf(one)) && isUnder(cell, one));
+  return heading ? [sight.textOf(heading)] : [];
 }
 
 /** @param {Element} field or what is drawn for it @param {boolean} checkable @param {Sight} sight @returns {string[]} */
@@ -70,27 +94,31 @@ function textBeside(field, checkable, sight) {
   /** @type {('previousSibling' | 'nextSibling')[]} */
   const [usual, other] = checkable ? ['nextSibling', 'previousSibling'] : ['previousSibling', 'nextSibling'];
   // Among several fields, text on the unusual side is the next one's label.
-  const alone = childElementsOf(field.parentNode).filter(holdsField).length <= 1;
+  const alone = !structure(hasSeveralFields, field.parentNode);
   const within = (/** @type {number} */ levels) => textToward(field, usual, levels, sight) || (alone ? textToward(field, other, levels, sight) : '');
   return [within(1) || (checkable ? within(2) : textToward(field, usual, 6, sight))].filter(Boolean);
 }
+
+/** What is left of a class that gives an icon its size, weight, colour or layout, and says nothing of what it does. */
+const STYLING_WORD = /\d|--|:|^(inline|block|flex|grid|relative|absolute|solid|regular|light|dark|thin|duotone|brands|sharp|fw|spin|pulse|x*[sl]|sm|md|lg|small|large|primary|secondary|success|info|warning|danger|default|ghost|link|active|disabled|rounded|border|shadow|transition|group|only)$|^(inline|flex|text|bg|border|rounded|outline|items|justify|align|float|pull|cursor|fill|stroke|nav|[dwhmp]|[mp][xytblrse])-/i;
 
 /** @param {Element} icon @returns {string[]} "trash" for `class="fa fa-trash"`, `href="#icon-trash"` or `src="/trash.svg"` */
 function iconWordsOf(icon) {
   const noise = /^((fa[a-z]?|mdi|bi|ui|glyphicon|icons?|ico|lucide|feather|svg|btn|button|js)([-_]+|$))+|[-_]+(icon|btn|button)$/gi;
   const sourceOf = (/** @type {Element} */ part) => (fitsCss(part, 'img, use') ? (part.getAttribute('src') ?? part.getAttribute('href') ?? part.getAttribute('xlink:href')) : null);
   const stem = (/** @type {string | null} */ source) => (source?.startsWith('data:') ? '' : (source?.match(/([^/#.]+)(\.\w+)?(\?.*)?$/)?.[1] ?? ''));
-  const words = [...icon.querySelectorAll('*'), icon].flatMap((part) => [part.getAttribute('data-icon') ?? '', stem(sourceOf(part)), ...part.classList]);
+  const parts = [...icon.querySelectorAll('*'), icon];
+  const words = parts.flatMap((part) => [stem(sourceOf(part)), ...part.classList]);
   const tells = (/** @type {string} */ word) => word.replace(noise, '');
-  return [...words.filter((word) => tells(word) !== word), ...words].map(tells).filter((word) => word.length > 1);
+  return [...parts.map((part) => part.getAttribute('data-icon') ?? ''), ...words.filter((word) => tells(word) !== word), ...words].map(tells).filter((word) => word.length > 1);
 }
 
-/** @param {Element} element @returns {string[]} what only its source calls it: the last resort */
-function codeNamesOf(element) {
+/** @param {Element} element @param {boolean} [withStyling] a step may use such a word, but is never given one @returns {string[]} what only its source calls it: the last resort */
+function codeNamesOf(element, withStyling = false) {
   const stated = ['name', 'id', ...TEST_IDS].flatMap((attribute) => element.getAttribute(attribute) || []);
   if (WANTED.field(element)) return stated;
   const worded = hasWords(isControl(element) ? namesOf(element, null).join('') : (element.textContent ?? ''));
-  return !worded && (isControl(element) || invitesClicks(element)) ? [...stated, ...iconWordsOf(element)] : [];
+  return !worded && (isControl(element) || invitesClicks(element)) ? [...stated, ...iconWordsOf(element).filter((word) => withStyling || !STYLING_WORD.test(word))] : [];
 }
 
 /** @param {Element} element @param {string} text @returns {boolean} whether that is its `name` or `id`, and plainly no word of the page */

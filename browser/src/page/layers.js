@@ -3,6 +3,11 @@
 /** @param {string} colour @returns {number[]} red, green and blue up to 255, and alpha up to 1 */
 function rgbaOf(colour) {
   if (colour.startsWith('rgb')) return [...(colour.match(/[\d.]+/g) ?? []).map(Number), 1].slice(0, 4);
+  return structure(paintedRgbaOf, colour);
+}
+
+/** @param {string} colour in any notation @returns {number[]} */
+function paintedRgbaOf(colour) {
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext('2d'));
   pen.fillStyle = colour;
   pen.fillRect(0, 0, 1, 1);
@@ -43,7 +48,7 @@ function levelOf(element, context) {
 
 /** By their styles, which also works out of view. @param {Element} upper @param {Element} lower @returns {boolean} */
 function isPaintedOver(upper, lower) {
-  const shared = closestWhere(upper, (up) => encloses(up, lower));
+  const shared = sharedAncestorOf(upper, lower);
   if (shared === upper || shared === lower) return false;
   const [above, below] = [levelOf(upper, shared), levelOf(lower, shared)];
   return above === below ? Boolean(lower.compareDocumentPosition(upper) & Node.DOCUMENT_POSITION_FOLLOWING) : above > below;
@@ -69,6 +74,8 @@ function isBehindOpaqueCurtain(element, sight) {
 /** @param {Sight} sight @returns {Element[]} the opaque layers that the mouse passes through */
 function layersThatLetClicksThrough(sight) {
   return allElements().filter((element) => {
+    // The browser has to work out the style of what is not drawn, each time that it is asked.
+    if (!element.checkVisibility()) return false;
     const style = getComputedStyle(element);
     return (style.position === 'absolute' || style.position === 'fixed') && style.pointerEvents === 'none' && sight.shows(element) && isOpaque(element);
   });

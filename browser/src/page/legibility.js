@@ -2,6 +2,8 @@
 
 /** Colours that differ by less in each of red, green and blue look the same. */
 const LEAST_CONTRAST = 10;
+/** How many blocks are read for a text before the whole page is. */
+const MOST_LIKELY_BLOCKS = 3;
 
 /**
  * @typedef {object} TextSearch
@@ -17,12 +19,17 @@ function paintsBackground(element, pseudo) {
   return style.backgroundImage !== 'none' || rgbaOf(style.backgroundColor)[3] > 0.03 || style.boxShadow.includes('inset');
 }
 
+/** @param {Document} root @returns {boolean} */
+function asksForDark(root) {
+  return root.querySelector('meta[name=color-scheme][content*=dark]') !== null;
+}
+
 /** @param {Element} element @param {number[]} ink @param {Point} point @returns {boolean} whether all behind it has that colour */
 function blendsIn(element, ink, point) {
   const ground = closestWhere(element, (up) => paintsBackground(up));
   const style = getComputedStyle(ground ?? document.documentElement);
-  const isCanvasWhite = window === top && !style.colorScheme.includes('dark') && !document.querySelector('meta[name=color-scheme][content*=dark]');
-  if (ground ? style.backgroundImage !== 'none' || style.boxShadow.includes('inset') : !isCanvasWhite) return false;
+  const isCanvasWhite = () => window === top && !style.colorScheme.includes('dark') && !structure(asksForDark, document);
+  if (ground ? style.backgroundImage !== 'none' || style.boxShadow.includes('inset') : !isCanvasWhite()) return false;
   const paper = ground ? rgbaOf(style.backgroundColor) : [255, 255, 255, 1];
   if (paper[3] < 0.97 || [0, 1, 2].some((part) => Math.abs(ink[part] - paper[part]) >= LEAST_CONTRAST)) return false;
   // White words often lie on a picture or a shape that is no ancestor of theirs.
@@ -124,29 +131,51 @@ function fieldAsText(element, { text, isForAbsence, wasTyped }, sight) {
   return counts && !isBehindOpaqueCurtain(element, sight) ? `\t${element.value.replaceAll('\n', '\t')}\t` : null;
 }
 
-/** @param {Element} scope @param {TextSearch} sought @param {boolean} withGenerated @returns {string[]} its lines, read closely where they may say the text */
-function legibleLines(scope, sought, withGenerated) {
+/**
+ * @param {Element} scope @param {TextSearch} sought @param {boolean} withGenerated
+ * @param {Sight} [known] what is known of the page, for a caller that reads many parts @param {Element} [block] all that is to be read of the scope
+ * @returns {string[]} its lines, read closely where they may say the text
+ */
+function legibleLines(scope, sought, withGenerated, known, block) {
   const whole = plain(sought.text);
   const words = whole.split(' ');
   const overlaps = (/** @type {string} */ own, /** @type {number} */ cut) => own.endsWith(words.slice(0, cut).join(' ')) || own.startsWith(words.slice(cut).join(' '));
   const mayBePart = (/** @type {string} */ own) => whole.includes(own) || own.includes(whole) || words.some((_, cut) => cut > 0 && overlaps(own, cut));
-  /** @type {Sight} */
-  const sight = new Sight(confinedReading({
+  const way = confinedReading({
     withGenerated,
     joinsLines: true,
-    standIn: (element) => fieldAsText(element, sought, sight),
-    legible: (node, parent) => (mayBePart(plain(node.data)) ? legiblePart(node, parent, sought, sight) : node.data),
-  }));
+    standIn: (element) => fieldAsText(element, sought, known ?? sight),
+    legible: (node, parent) => (mayBePart(plain(node.data)) ? legiblePart(node, parent, sought, known ?? sight) : node.data),
+  }, known);
+  const part = block && testsFor([[block]]);
+  /** @type {Sight} */
+  const sight = new Sight(part ? readingOnly({ admits: part.holds, mayHold: part.mayHold }, way) : way);
   return sight.markedLinesOf(scope);
 }
 
 /** @param {TextSearch} sought @param {boolean} withGenerated @returns {string[]} a line for each time that the page says it */
 function linesSaying(sought, withGenerated) {
-  const lines = legibleLines(document.documentElement, sought, withGenerated);
+  const root = document.documentElement;
+  const maySay = (/** @type {boolean} */ drawnToo) => new Snippets(root, sought.text, drawnToo).maySay(root);
+  const lines = maySay(false) || (withGenerated && maySay(true)) ? legibleLines(root, sought, withGenerated) : [];
   return lines.flatMap((line) => (/\S/.test(line) ? occurrences(line, sought.text).map(() => foldSpace(line)) : []));
 }
 
-/** @param {Element[]} parts of one thing, whose lines run on @param {TextSearch} sought @returns {boolean} */
-function partsSay(parts, sought) {
-  return [false, true].some((withGenerated) => says(parts.flatMap((part) => legibleLines(part, sought, withGenerated)).join('\t'), sought.text));
+/** @param {Element} element @returns {boolean} whether no word or clause runs into it or out of it */
+function standsApart(element) {
+  const parent = parentOf(element);
+  return /^(block|flow-root|list-item|table-row|flex|grid)$/.test(getComputedStyle(element).display) && !(parent && getComputedStyle(parent).display.endsWith('flex'));
+}
+
+/** As a rule one block has the text in one piece, and the rest of the page need not be read. @param {TextSearch} sought @returns {boolean} */
+function pageSays(sought) {
+  const [root, known] = [document.documentElement, new Sight()];
+  const likely = new Snippets(root, sought.text).holders.filter((holder) => holder.checkVisibility() && confinement(known).mayHold(holder));
+  const blockSays = (/** @type {Element} */ holder) => legibleLines(root, sought, false, known, closestWhere(holder, standsApart) ?? root).some((line) => says(line, sought.text));
+  return likely.slice(0, MOST_LIKELY_BLOCKS).some(blockSays) || [false, true].some((withGenerated) => linesSaying(sought, withGenerated).length > 0);
+}
+
+/** @param {Element[]} parts of one thing, whose lines run on @param {TextSearch} sought @param {Sight} [known] @returns {boolean} */
+function partsSay(parts, sought, known) {
+  return [false, true].some((withGenerated) => says(parts.flatMap((part) => legibleLines(part, sought, withGenerated, known)).join('\t'), sought.text));
 }

@@ -25,7 +25,7 @@ function maskableTexts(clear) {
       if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
       return /^(inline|contents)/.test(getComputedStyle(node).display) ? node.textContent : '\n';
     };
-    return { text: [...childrenOf(element)].map(line).join(''), parent };
+    return { text: childrenOf(element).map(line).join(''), parent };
   });
 }
 

@@ -42,22 +42,30 @@ function roleGap(element, role) {
   return ['button', 'link'].includes(own) && boxed === (role === 'button') ? 1 : 2;
 }
 
+/** @param {Element} element @returns {Element} the block or control whose line it stands in */
+function ownerOfLine(element) {
+  return closestWhere(element, (up) => isControl(up) || getComputedStyle(up).display !== 'inline') ?? element;
+}
+
 /** @param {Element} element @param {Sight} sight @returns {string} the line in which it stands, which may negate it */
 function lineAround(element, sight) {
-  const block = closestWhere(element, (up) => isControl(up) || getComputedStyle(up).display !== 'inline') ?? element;
-  return sight.markedLinesOf(block).join('\t');
+  return sight.markedLinesOf(ownerOfLine(element)).join('\t');
 }
 
 /** @param {Element} scope @param {string} text @param {Sight} sight @returns {Element[]} the innermost that show it */
 function showingText(scope, text, sight) {
-  const sought = squashed(text);
+  const [sought, snippets] = [squashed(text), new Snippets(scope, text)];
+  const hasIt = (/** @type {Element} */ element) => squashed(sight.textOf(element)).includes(sought);
+  const spoilsIt = (/** @type {Element} */ block) => {
+    const line = sight.markedLinesOf(block).join('\t');
+    return !says(line, text) && plain(line).includes(plain(text));
+  };
   /** @param {Element} element @returns {Element[]} */
   const within = (element) => {
-    if (!squashed(sight.textOf(element)).includes(sought)) return [];
-    const inner = [...childrenOf(element)].flatMap((child) => (child instanceof Element ? within(child) : []));
-    if (inner.length) return inner;
-    const [fit, line] = [fitOfText(element, text, sight), lineAround(element, sight)];
-    return fit < DIFFERENT && (says(line, text) || !plain(line).includes(plain(text)) || invitesClicks(element)) ? [element] : [];
+    if (!snippets.maySay(element) || (!sight.readsChildrenOf(element) && !hasIt(element))) return [];
+    const inner = childrenOf(element).flatMap((child) => (child instanceof Element ? within(child) : []));
+    if (inner.length || !hasIt(element)) return inner;
+    return fitOfText(element, text, sight) < DIFFERENT && (!sight.onceFor(spoilsIt, ownerOfLine(element)) || invitesClicks(element)) ? [element] : [];
   };
   return within(scope);
 }
@@ -69,7 +77,10 @@ function fitOfText(element, text, sight) {
 }
 
 /** @param {Element} scope @param {Target} target @param {Want} want @returns {Element[]} seen or not */
-function selected(scope, { text, by }, want) {
+function selected(scope, { text: selector, by }, want) {
+  // Step libraries take jQuery's `:contains()`.
+  const [, before, , part] = (by === 'css' && selector.match(/^([^,]*):contains\((["']?)([^)]*)\2\)$/)) || [];
+  const text = part === undefined ? selector : before.replace(/(^|[\s>+~])$/, '$1*');
   if (by === 'css') {
     try {
       fitsCss(scope, text);
@@ -77,9 +88,9 @@ function selected(scope, { text, by }, want) {
       throw 'that is no valid CSS selector';
     }
   }
-  const fits = (/** @type {Element} */ element) => (by === 'css' ? fitsCss(element, text) : TEST_IDS.some((id) => element.getAttribute(id) === text));
+  const fits = (/** @type {Element} */ element) => (by === 'css' ? fitsCss(element, text) && (part === undefined || foldSpace(element.textContent ?? '').includes(part)) : TEST_IDS.some((id) => element.getAttribute(id) === text));
   const suits = want === 'file' ? isFileField : WANTED[want];
-  return allElements().filter((element) => fits(element) && encloses(scope, element)).flatMap((element) => {
+  return elementsWithin(scope).filter(fits).flatMap((element) => {
     // Components often put the id on what wraps their field.
     const inner = want === 'any' || suits(element) ? [element] : allElements(element).filter(suits);
     return inner.length || !CLICKING.includes(want) ? inner : [element];
@@ -103,28 +114,29 @@ function bestMatches(scope, target, want, sight, admits = () => true) {
   const { text, role, nth } = target;
   /** @type {Map<Element, number>} */
   const ranks = new Map();
+  const canBeUsed = (/** @type {Element} */ element) => faceOf(element, sight) || (want === 'file' && isFileField(element));
   const consider = (/** @type {Element} */ element, /** @type {number} */ fit) => {
     if (fit >= DIFFERENT) return;
     // Where a step wants a kind of field, that says more than the word.
     const gap = role && (role !== 'field' || want === 'any') ? roleGap(element, role) : 0;
-    if (gap === 2 || !admits(element) || (!faceOf(element, sight) && !(want === 'file' && isFileField(element)))) return;
+    if (gap === 2 || !admits(element) || !canBeUsed(element)) return;
     const isSecondBest = want === 'choice' ? roleOf(element) === 'textbox' : want === 'file' && !isFileField(element);
     const rank = (fit >= LOOSE ? LOOSE_RANK : 0) + (isControl(element) || isCompound(element) ? 0 : NO_CONTROL) + (isSecondBest ? 1 : gap) * 10 + (nth && fit < DECORATED ? 0 : fit);
     ranks.set(element, target.by ? 0 : Math.min(rank, ranks.get(element) ?? Infinity));
   };
   const considerHints = (/** @type {Element} */ element, /** @type {boolean} */ beside) => {
-    const fit = beside ? bestFitOf(besideNamesOf(element, sight), text) : DIFFERENT;
+    const fit = beside && canBeUsed(element) ? bestFitOf(besideNamesOf(element, sight), text) : DIFFERENT;
     consider(element, (fit < DECORATED ? SAME_BUT_SPACING + fit / 10 : fit) + 0.1);
-    if (hasIdentifier(element, text) || codeNamesOf(element).some((name) => squashed(name) === squashed(text))) consider(element, SAME_BUT_SPACING + 0.5);
+    if (hasIdentifier(element, text) || codeNamesOf(element, true).some((name) => squashed(name) === squashed(text))) consider(element, SAME_BUT_SPACING + 0.5);
   };
-  const all = allElements();
+  const all = target.by ? [] : structure(elementsWithin, scope);
   if (target.by) {
     for (const element of selected(scope, target, want)) consider(element, SAME);
   } else if (!text) {
     const suits = (/** @type {Element} */ element) => (role && want === 'any' ? isCounted(element, role, sight) : want === 'file' ? isFileField(element) : WANTED[want](element) && !isCompound(element));
-    for (const element of all) if (suits(element) && encloses(scope, element)) consider(element, SAME);
+    for (const element of all) if (suits(element)) consider(element, SAME);
   } else {
-    const usable = all.filter((element) => WANTED[want](element) && encloses(scope, element));
+    const usable = all.filter(WANTED[want]);
     for (const element of usable) consider(element, fitOfElement(element, text, sight));
     const hasExact = !nth && [...ranks].some(([element, rank]) => rank <= SAME_BUT_SPACING && !sight.once(curtains).some((curtain) => isPaintedOver(curtain, element)));
     // A click on the words beside a field is a click on the words.
@@ -133,7 +145,7 @@ function bestMatches(scope, target, want, sight, admits = () => true) {
     if (CLICKING.includes(want) && !hasControl) {
       for (const element of all) {
         const mayBeMeant = want === 'choice' || (element.childElementCount < 3 && !element.textContent?.trim());
-        if (mayBeMeant && !isControl(element) && invitesClicks(element) && encloses(scope, element)) considerHints(element, want === 'choice');
+        if (mayBeMeant && !isControl(element) && invitesClicks(element)) considerHints(element, want === 'choice');
       }
       for (const shown of want === 'choice' && ranks.size ? [] : showingText(scope, text, sight)) {
         const owner = ownerOfText(shown, role, sight);
@@ -144,8 +156,8 @@ function bestMatches(scope, target, want, sight, admits = () => true) {
     }
   }
   if (ranks.size > 1) for (const [element, rank] of ranks) if (isOutOfReach(element, sight)) ranks.set(element, rank + OUT_OF_REACH);
-  const rank = Math.min(...ranks.values());
-  const matches = all.filter((element) => ranks.get(element) === rank);
+  const rank = leastOf(ranks.values());
+  const matches = inDocumentOrder([...ranks.keys()].filter((element) => ranks.get(element) === rank));
   const nested = new Set(text && !target.by ? matches.map((inner) => closestWhere(parentOf(inner), (up) => ranks.get(up) === rank)) : []);
   return { rank, elements: matches.filter((outer) => !nested.has(outer)) };
 }

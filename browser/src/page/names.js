@@ -42,7 +42,9 @@ function bestFitOf(names, wanted) {
  * @param {Element} element @param {string} wanted @param {Sight} sight @returns {number}
  */
 function fitOfElement(element, wanted, sight) {
-  const fit = bestFitOf(namesOf(element, sight), wanted);
+  // What a control shows is read only if that may be its name.
+  const needsSight = sight.names !== null || (isNamedByContent(element) && new Snippets(element, wanted, true).maySay(element));
+  const fit = bestFitOf(namesOf(element, needsSight ? sight : null), wanted);
   if (fit !== LOOSE || !isControl(element)) return fit;
   const parts = allElements(element);
   const heading = parts.find((part) => roleOf(part) === 'heading');

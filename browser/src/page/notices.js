@@ -16,6 +16,8 @@ let noticesSeen = new Set();
 let refusedFields = new Map();
 /** @type {Set<string>} what positive checks have looked for since the last action */
 let checkedTexts = new Set();
+/** @type {Set<string>} the lines that `passingMessages` has seen since the last action */
+let linesSeen = new Set();
 let hasSubmitted = false;
 let isNoteDue = false;
 
@@ -32,7 +34,7 @@ function noteChecked(text) {
 }
 
 function forgetNotices() {
-  [noticesSeen, refusedFields, checkedTexts, hasSubmitted] = [new Set(), new Map(), new Set(), false];
+  [noticesSeen, linesSeen, refusedFields, checkedTexts, hasSubmitted] = [new Set(), new Set(), new Map(), new Set(), false];
   // These events do not leave their shadow root.
   for (const root of [document, aimed?.element.getRootNode() ?? document]) {
     for (const type of ['invalid', 'submit']) root.addEventListener(type, noteValidation, true);
@@ -78,6 +80,26 @@ function messageThatSaid(text, lines) {
   return [...noticesSeen].find((message) => says(message, text) && isAnswer(message) && isAbout(message));
 }
 
+/** @returns {boolean} whether a notice has shown since the last action that was not there before it */
+function noticesAreNew() {
+  return [...noticesSeen].some(isNewText);
+}
+
+/** Also takes note of what the page says now, in case that goes too. @returns {string[]} what came after the last action, and has gone again */
+function passingMessages() {
+  noteNotices();
+  const [now, before] = [roughText(allElements()), beforeAction?.text ?? ''].map((text) => new Set(text.split('\n').map(foldSpace)));
+  const whole = [...now].join(' ');
+  const hasGone = (/** @type {string} */ line) => !now.has(line) && !before.has(line) && !whole.includes(line);
+  // "Saved" is no longer the page's answer once "Could not save" has followed it.
+  const isOverruled = [...now].some((line) => !before.has(line) && !linesSeen.has(line) && COMPLAINT.test(plain(line)) && line.length <= LONGEST_NOTICE);
+  if (isOverruled) for (const seen of [noticesSeen, linesSeen]) for (const line of seen) if (!COMPLAINT.test(plain(line))) seen.delete(line);
+  const gone = [...new Set([...noticesSeen, ...linesSeen])].filter((line) => hasGone(line) && !LOADING_LINE.test(line) && !/(\.\.\.|…)$/.test(line));
+  for (const line of now) if (!before.has(line) && /\p{L}/u.test(line) && line.length <= LONGEST_NOTICE && linesSeen.size < 1000) linesSeen.add(line);
+  // So many lines are content that was replaced, and no message.
+  return gone.length > MOST_NOTICES ? gone.filter((line) => noticesSeen.has(line) && isNewText(line)) : gone.filter(isNewText);
+}
+
 /** @param {Sight} sight @returns {string[]} */
 function refusals(sight) {
   return hasSubmitted ? [] : [...refusedFields].filter(([field]) => field.isConnected).map(([field, why]) => `${sight.shows(field) ? '' : 'the hidden '}${portray(field, sight)}: ${why}`);
@@ -90,7 +112,7 @@ function checkSubmitted() {
   return listed.length ? { problem: 'the browser refused the form', listed: listed.slice(0, MOST_NOTICES) } : null;
 }
 
-/** @returns {string[]} */
+/** @returns {{lines: string[], alerts: string[]}} sentences for a person, and the page's own words among them */
 function whatPageSays() {
   const [sight, all] = [new Sight(), allElements()];
   const present = noticesAmong(all.filter((element) => fitsCss(element, NOTICES)));
@@ -103,5 +125,6 @@ function whatPageSays() {
     invalid.map((field) => `${portray(field, sight)} is marked invalid`),
     dialog && !(aimed && encloses(dialog, aimed.element) && present.length) ? [`a dialog is open: "${sight.textOf(dialog)}"`] : [],
   ];
-  return kinds.flatMap((kind) => kind.slice(0, MOST_NOTICES));
+  const alerts = [...new Set([...refusals(sight), ...present, ...noticesSeen])].slice(0, 2 * MOST_NOTICES);
+  return { lines: kinds.flatMap((kind) => kind.slice(0, MOST_NOTICES)), alerts };
 }

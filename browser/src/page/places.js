@@ -7,6 +7,13 @@ const NEAR = 200;
 /** Boxes that overlap by less are taken to touch. */
 const SLACK = 4;
 
+/** `Math.min` takes only so many arguments. @param {Iterable<number>} numbers @returns {number} */
+function leastOf(numbers) {
+  let least = Infinity;
+  for (const number of numbers) least = Math.min(least, number);
+  return least;
+}
+
 /** @param {Node} node @returns {Box} */
 function boxOfContents(node) {
   const range = document.createRange();
@@ -41,10 +48,10 @@ function gapBetween(a, b) {
 
 /** @param {Element} element @param {Element} landmark @param {Sight} sight @returns {boolean} whether it belongs to a like row or card, and so to what that is called */
 function isInAnotherRow(element, landmark, sight) {
-  const shared = closestWhere(landmark, (up) => encloses(up, element));
+  const shared = sharedAncestorOf(landmark, element);
   const [own, theirs] = [landmark, element].map((part) => closestWhere(part, (up) => parentOf(up) === shared));
   if (!own || !theirs || own === landmark || !hasCounterpart(landmark, own, theirs, sight)) return false;
-  if (own === (closestWhere(landmark, isRow) ?? cardOf(landmark, sight))) return true;
+  if (own === (closestWhere(landmark, isRow) ?? sight.onceFor(cardOf, landmark))) return true;
   // The landmark may be all that its row has. Blocks side by side are the cells of one row.
   const [a, b] = [own, theirs].map(boxOf);
   return (a.bottom <= b.top + SLACK || b.bottom <= a.top + SLACK) && sight.textOf(theirs) !== sight.textOf(element);
@@ -57,6 +64,18 @@ function rivalsOf(landmark, sight) {
   return own ? sight.once(titlesAndLabels).filter((other) => other !== own && isLike(other)) : [];
 }
 
+/** @param {Element} landmark @returns {Box} */
+function blockAround(landmark) {
+  return boxOf(closestWhere(landmark, (up) => getComputedStyle(up).display !== 'inline') ?? landmark);
+}
+
+/** @param {Element} landmark @param {Sight} sight @returns {{rivals: Set<Element>, top: number}} with the top of the next one below it */
+function nextRivalOf(landmark, sight) {
+  const [rivals, mark, block] = [rivalsOf(landmark, sight), inkOf(landmark), blockAround(landmark)];
+  const below = rivals.map(boxOf).filter((box) => box.top >= mark.bottom - SLACK && sharesColumn(box, block));
+  return { rivals: new Set(rivals), top: leastOf(below.map(({ top }) => top)) };
+}
+
 /** @param {Sight} sight @returns {Element[]} */
 function titlesAndLabels(sight) {
   return allElements().filter((element) => (headingLevel(element) || fitsCss(element, 'label, legend, dt')) && sight.textOf(element));
@@ -66,7 +85,7 @@ function titlesAndLabels(sight) {
 function isBesideAnother(element, box, landmark, sight) {
   const isLike = (/** @type {Element} */ other) => other !== landmark && other.localName === landmark.localName && other.className === landmark.className && !encloses(other, element);
   const isItsLabel = (/** @type {Element} */ other) => sight.textOf(other) !== '' && sharesLine(box, inkOf(other)) && sharesColumn(boxOf(other), boxOf(landmark));
-  return !sharesLine(box, inkOf(landmark)) && childElementsOf(landmark.parentNode).some((other) => isLike(other) && isItsLabel(other));
+  return !sharesLine(box, inkOf(landmark)) && siblingsOf(landmark).some((other) => isLike(other) && isItsLabel(other));
 }
 
 /** @param {Node} node @param {Place} place @param {Element} landmark @param {Sight} sight @returns {boolean} */
@@ -78,11 +97,10 @@ function liesAt(node, place, landmark, sight) {
   const [box, mark] = [boxOf(node instanceof Element ? (faceOf(node, sight) ?? node) : node), inkOf(landmark)];
   if ((place === 'near' || (node === element && isControl(element))) && isInAnotherRow(element, landmark, sight)) return false;
   const isInLine = sharesLine(box, mark);
-  const block = boxOf(closestWhere(landmark, (up) => getComputedStyle(up).display !== 'inline') ?? landmark);
-  const liesBetween = (/** @type {Box} */ other) => other.top >= mark.bottom - SLACK && other.top < box.bottom - SLACK && sharesColumn(other, block);
+  const block = blockAround(landmark);
   const isPastAnother = () => {
-    const rivals = rivalsOf(landmark, sight);
-    return !rivals.some((rival) => encloses(rival, element) && node !== element) && rivals.map(boxOf).some(liesBetween);
+    const { rivals, top } = sight.onceFor(nextRivalOf, landmark);
+    return top < box.bottom - SLACK && (node === element || !closestWhere(element, (up) => rivals.has(up)));
   };
   switch (place) {
     case 'near': {

@@ -2,11 +2,15 @@
 
 /** @typedef {Node[]} Region one element, or a heading with the siblings that it heads */
 
+/** @type {Map<string, RegExp>} */
+const classPatterns = new Map();
+
 /** @param {Element} element @param {string} words @returns {boolean} whether a class or its id ends in one of them */
 function isClassedAs(element, words) {
+  const names = `${element.getAttribute('class') ?? ''} ${element.getAttribute('id') ?? ''}`;
+  const pattern = cached(classPatterns, words, () => new RegExp(`(^|[\\s_-])(${words})(-root)?($|\\s)`, 'i'));
   // `has-sidebar` marks what is around one.
-  const names = `${element.getAttribute('class') ?? ''} ${element.getAttribute('id') ?? ''}`.replace(/\S*\b(has|with|without|no|show|hide)[_-]\S+/g, '');
-  return new RegExp(`(^|[\\s_-])(${words})(-root)?($|\\s)`, 'i').test(names);
+  return pattern.test(names) && pattern.test(names.replace(/\S*\b(has|with|without|no|show|hide)[_-]\S+/g, ''));
 }
 
 /** @param {Element} element @returns {boolean} whether it belongs to the page as a whole */
@@ -86,12 +90,13 @@ function regionUnder(title, sight) {
     if (!level) return node.localName === head.localName && node.className === head.className && node.className !== '';
     return [node, ...allElements(node).slice(0, 3)].some((part) => headingLevel(part) && headingLevel(part) <= level);
   };
-  const siblings = [...(head.parentNode?.childNodes ?? [head])];
-  const [before, after] = [siblings.slice(0, siblings.indexOf(/** @type {ChildNode} */ (head))), siblings.slice(siblings.indexOf(/** @type {ChildNode} */ (head)) + 1)];
-  const end = after.findIndex(isNextTitle);
+  /** @type {Region} */
+  const region = [head];
+  let next = head.nextSibling;
+  for (; next && !isNextTitle(next); next = next.nextSibling) region.push(next);
   const holder = parentOf(head);
-  if (end < 0 && holder && holder !== document.body && !before.some((node) => node instanceof Element && sight.textOf(node))) return [holder];
-  return [head, ...(end < 0 ? after : after.slice(0, end))];
+  const isFirst = () => !siblingsOf(head).slice(0, siblingsOf(head).indexOf(head)).some((before) => sight.textOf(before));
+  return !next && holder && holder !== document.body && isFirst() ? [holder] : region;
 }
 
 /** @param {Element} element @returns {boolean} whether it is drawn as a title, though it may not be marked up as one */
@@ -108,10 +113,23 @@ function outermostOf(elements) {
 
 /** @param {Map<Region, number>} fits @param {Sight} sight @returns {{regions: Region[], fit: number}} the best that are in reach */
 function bestRegions(fits, sight) {
-  const fit = Math.min(DIFFERENT, ...fits.values());
+  const fit = Math.min(DIFFERENT, leastOf(fits.values()));
   const best = [...fits].filter(([, own]) => own === fit && own < DIFFERENT).map(([region]) => region);
   const inReach = best.filter(([first]) => !(first instanceof Element && isOutOfReach(first, sight)));
   return { regions: inReach.length ? inReach : best, fit };
+}
+
+/** What wraps a region has its first heading too, and more besides. @param {Map<Region, number>} fits each of one element @param {string} name */
+function dropWrappers(fits, name) {
+  /** @type {Map<Node, number>} */
+  const bestInside = new Map();
+  for (const [[inner], fit] of fits) {
+    for (let up = parentOf(inner); up && fit < (bestInside.get(up) ?? DIFFERENT); up = parentOf(up)) bestInside.set(up, fit);
+  }
+  for (const [region, fit] of fits) {
+    const hasInner = fit < DIFFERENT && (bestInside.get(region[0]) ?? DIFFERENT) <= fit;
+    if (hasInner && bestFitOf(namesOf(/** @type {Element} */ (region[0]), null), name) > fit) fits.delete(region);
+  }
 }
 
 /**
@@ -124,6 +142,7 @@ function regionsOf(target, isWithin, sight) {
   const isThere = (/** @type {Element} */ element) => isWithin(element) && (sight.shows(element) || (Boolean(by) && element.checkVisibility()));
   const each = (/** @type {Element[]} */ elements, /** @type {(element: Element) => number} */ fit) => new Map(elements.map((element) => [/** @type {Region} */ ([element]), fit(element)]));
   if (by && target.row === undefined) return { regions: selected(document.documentElement, target, 'any').filter(isThere).map((element) => [element]), fit: SAME };
+  if (role === 'row' && !text && target.row === undefined) return { regions: rowsOfData(sight, isWithin).map(piecesOf), fit: SAME };
   if (target.row !== undefined || (role && !isRegionRole(role))) {
     const found = matchesWithin(target, 'any', sight, isWithin, isWithin);
     return { regions: found?.elements.map(piecesOf) ?? [], fit: (found?.rank ?? 0) >= LOOSE_RANK ? LOOSE : SAME };
@@ -136,19 +155,18 @@ function regionsOf(target, isWithin, sight) {
   }
   const candidates = all.filter((element) => (ways.some((way) => way(element)) || (!role && element.hasAttribute('aria-label') && !isControl(element))) && isThere(element));
   const fits = each(candidates, (element) => fitOfRegion(element, text, sight));
-  // What wraps a region has its first heading too, and more besides.
-  for (const [region, fit] of fits) {
-    const outer = /** @type {Element} */ (region[0]);
-    const hasInner = fit < DIFFERENT && [...fits].some(([[inner], own]) => own <= fit && inner !== outer && encloses(outer, /** @type {Element} */ (inner)));
-    if (hasInner && bestFitOf(namesOf(outer, null), text) > fit) fits.delete(region);
-  }
+  dropWrappers(fits, text);
   if (!role || HEADED_ROLES.includes(role)) {
+    const byFirstNode = Map.groupBy(fits.keys(), ([first]) => first);
     for (const title of showingText(document.documentElement, text, sight).filter((shown) => isWithin(shown) && looksLikeTitle(shown))) {
       const [region, fit] = [regionUnder(title, sight), fitOf(sight.textOf(title), text)];
       // The first heading of a larger part heads only what follows it there.
-      const wider = [...fits.keys()].filter(([outer]) => region.length > 1 && outer instanceof Element && encloses(outer, title) && !isPopup(outer) && bestFitOf(namesOf(outer, null), text) > fit);
-      wider.forEach((one) => fits.delete(one));
+      for (let outer = region.length > 1 ? title : null; outer; outer = parentOf(outer)) {
+        const wider = byFirstNode.get(outer);
+        if (wider && !isPopup(outer) && bestFitOf(namesOf(outer, null), text) > fit) wider.splice(0).forEach((one) => fits.delete(one));
+      }
       fits.set(region, fit < LOOSE ? DECORATED + 0.05 : fit + 0.1);
+      cached(byFirstNode, region[0], () => []).push(region);
     }
   }
   const best = bestRegions(fits, sight);

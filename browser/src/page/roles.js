@@ -47,6 +47,11 @@ function isFileField(element) {
   return element instanceof HTMLInputElement && element.type === 'file';
 }
 
+/** @param {Element} element @returns {boolean} also while the page shows what it holds */
+function isPasswordField(element) {
+  return fitsCss(element, 'input:is([type=password], [autocomplete$=-password])');
+}
+
 /** @param {Element} element @returns {boolean} whether it looks clickable, though it is no control */
 function invitesClicks(element) {
   if (fitsCss(element, '[onclick], [draggable=true]')) return true;
@@ -83,11 +88,16 @@ function looksDisabled(element) {
   return isDisabled(element) || (!isField(element) && (isMarked || (ignoresMouse(element) && !ignoresMouse(parent))));
 }
 
+/** @param {Node} root @returns {Map<Element | null, HTMLLabelElement[]>} */
+function labelsByControl(root) {
+  return Map.groupBy(/** @type {Document} */ (root).querySelectorAll('label'), (label) => label.control);
+}
+
 /** @param {Element} element @returns {HTMLLabelElement[]} */
 function labelsOf(element) {
-  // The browser searches the whole document for them.
-  const mayHaveSome = !(element instanceof HTMLFormElement) && (element.hasAttribute('id') || element.closest('label') !== null);
-  return mayHaveSome ? [...(/** @type {HTMLInputElement} */ (element).labels ?? [])] : [];
+  // For each element's `labels`, the browser would search the whole document.
+  const mayHaveSome = !(element instanceof HTMLFormElement) && 'labels' in element && (element.hasAttribute('id') || element.closest('label') !== null);
+  return (mayHaveSome && structure(labelsByControl, element.getRootNode()).get(element)) || [];
 }
 
 /** @param {Element} element @returns {string[]} the ways to state its value, the one that shows first */
@@ -109,20 +119,32 @@ function spokenText(node) {
   if (display === 'none' || fitsCss(node, 'select, textarea, input, [aria-hidden=true]')) return ' ';
   const stated = node.getAttribute('aria-label') ?? node.getAttribute('alt');
   if (stated) return ` ${stated} `;
-  const text = [...childrenOf(node)].map(spokenText).join('');
+  const text = childrenOf(node).map(spokenText).join('');
   return display === 'inline' && node.localName !== 'br' ? text : ` ${text} `;
+}
+
+/** @param {Element} element @returns {boolean} */
+function isNamedByContent(element) {
+  return isControl(element) && !isTypeable(element) && !(element instanceof HTMLSelectElement);
 }
 
 /** @param {Element} element @param {Sight | null} sight @returns {string[]} what a person might call it, best first */
 function namesOf(element, sight) {
+  const names = sight?.names?.get(element) ?? readNames(element, sight);
+  sight?.names?.set(element, names);
+  return names;
+}
+
+/** @param {Element} element @param {Sight | null} sight @returns {string[]} */
+function readNames(element, sight) {
   const root = /** @type {Document} */ (element.getRootNode());
-  const content = (/** @type {Element | null} */ of) => (of ? [...childrenOf(of)].map(spokenText).join('') : '');
+  const content = (/** @type {Element | null} */ of) => (of ? childrenOf(of).map(spokenText).join('') : '');
   const labelIds = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
   const names = [labelIds.map((id) => content(root.getElementById?.(id))).join(' '), element.getAttribute('aria-label')];
   names.push(...labelsOf(element).map(content));
   if (element instanceof HTMLInputElement && roleOf(element) === 'button' && element.type !== 'file') {
     names.push(element.value || (element.type === 'button' ? '' : element.type));
-  } else if (isControl(element) && !isTypeable(element) && !(element instanceof HTMLSelectElement)) {
+  } else if (isNamedByContent(element)) {
     const drawn = () => generatedText(element, '::before') + generatedText(element, '::after');
     names.push(content(element), sight ? sight.textOf(element) || drawn() : '');
   }

@@ -2,6 +2,11 @@
 
 /** Before a name, these make it someone whom a row mentions, and not what the row is about. */
 const MENTION = /(^|[^a-z])(by|to|from|for|of|with|via|cc|on behalf of):? @?$/;
+const FIGURE = new RegExp([
+  /#\w*\d\w*|\b(?=[a-f]*\d)[\da-f]{8}(?:[\da-f-]*[\da-f])?\b|[([]\d[\d.,]*[)\]]/,
+  /[$€£¥]\s?\d(?:[\d.,]*\d)?|\b\d(?:[\d.,]*\d)?\s?(?:[$€£¥%]|(?:usd|eur|gbp)\b)|\b\d+[.,]\d\d\b/,
+  /\b\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?|\b(?:\d+|an?) \w+ ago\b|\b\d+ (?:[a-z]+s|item|left|in stock)\b/,
+].map(({ source }) => source).join('|'), 'i');
 
 /** @param {Element} element @returns {boolean} */
 function isRow(element) {
@@ -13,14 +18,9 @@ function surroundingsOf(element, sight) {
   return closestWhere(element, isRow) ?? closestWhere(element, (up) => sight.textOf(up) !== sight.textOf(element));
 }
 
-/** @param {Element} element @param {string} step @param {Sight} sight @returns {string[]} texts near it, those that the step names first */
-function rowTextsOf(element, step, sight) {
-  const row = surroundingsOf(element, sight);
-  if (!row || row === document.body) return [];
-  const leaves = piecesOf(row).flatMap((piece) => [piece, ...piece.querySelectorAll('*')]).filter((part) => !encloses(element, part) && !part.firstElementChild);
-  const texts = leaves.map((leaf) => sight.textOf(leaf)).concat(sight.textOf(row).replace(sight.textOf(element), '').trim());
-  const weight = (/** @type {string} */ text) => (says(step, text) ? 2 : 0) + (/\p{L}{2}/u.test(text) ? 1 : 0);
-  return texts.filter((text) => text && text.length <= 80).sort((a, b) => weight(b) - weight(a));
+/** @param {string} text @returns {string[]} its parts between ids, prices, counts and times, which change while a row stays the same */
+function lastingPartsOf(text) {
+  return text.split(FIGURE).map((part) => part.replace(/^[\s,;:·|–—-]+|[\s,;:·|–—-]+$/g, '')).filter((part) => /\p{L}/u.test(part));
 }
 
 /** @param {Element} mark @param {Sight} sight @returns {boolean} whether no other words come before it in its row */
@@ -43,7 +43,13 @@ function marksOf(row, sight, admits) {
   const inRows = all.filter((mark) => closestWhere(mark, isRow));
   // A row with the very name is the one meant, even if it lacks the target and "Bob Smith" has it.
   const exact = inRows.some(isExact) || !inRows.length ? all.filter(isExact) : [];
-  return { marks: exact.length ? exact : all, isExact: exact.length > 0 };
+  if (exact.length) return { marks: exact, isExact: true };
+  // An id or a price beside a row's name is no part of it, and nor are the row's own links or its small print.
+  const bare = new Sight({ standIn: (part) => (isControl(part) ? '\t' : null) });
+  const readings = (/** @type {Element} */ mark) => [sight.textOf(mark), bare.textOf(mark), ...bare.markedLinesOf(mark).join('\t').split('\t'), ...mainTextsOf(mark)];
+  const isNamedSo = (/** @type {Element} */ mark) => readings(mark).some((text) => bestFitOf([text, ...lastingPartsOf(text)], row) < LOOSE);
+  const named = (inRows.length ? inRows : all).filter(isNamedSo);
+  return { marks: named.length ? named : all, isExact: named.length > 0 };
 }
 
 /** @param {Element} mark @param {Element} own around it @param {Element} other @param {Sight} sight @returns {boolean} whether `other` has its like in the same place */
@@ -52,7 +58,7 @@ function hasCounterpart(mark, own, other, sight) {
   for (let up = mark; up !== own; up = /** @type {Element} */ (parentOf(up))) path.unshift(up);
   let places = own.localName === other.localName ? [other] : [];
   for (const { localName, classList } of path) {
-    places = places.flatMap((place) => [...childrenOf(place)]).filter((child) => child instanceof Element).filter((child) => child.localName === localName && child.classList[0] === classList[0]);
+    places = places.flatMap((place) => childrenOf(place)).filter((child) => child instanceof Element).filter((child) => child.localName === localName && child.classList[0] === classList[0]);
   }
   return places.some((place) => sight.textOf(place) !== '' && (isControl(mark) || !closestWhere(place, isControl)));
 }
@@ -60,7 +66,7 @@ function hasCounterpart(mark, own, other, sight) {
 /** @param {Element} mark @param {Sight} sight @returns {Element | null} the block around it that repeats, as one of a list's cards does */
 function cardOf(mark, sight) {
   const hasMore = (/** @type {Element} */ up) => up !== document.body && up !== document.documentElement && sight.textOf(up) !== sight.textOf(mark);
-  const repeats = (/** @type {Element} */ up) => childElementsOf(up.parentNode).some((other) => other !== up && hasCounterpart(mark, up, other, sight));
+  const repeats = (/** @type {Element} */ up) => siblingsOf(up).some((other) => other !== up && hasCounterpart(mark, up, other, sight));
   const isCalledSo = (/** @type {Element} */ up) => /(^|[\s_-])(card|row|item|tile)($|\s)/i.test(up.getAttribute('class') ?? '');
   return closestWhere(mark, (up) => hasMore(up) && (repeats(up) || isCalledSo(up)));
 }
@@ -99,18 +105,21 @@ function isInNestedRow(element, row, sight) {
 function matchesInRow(target, row, want, sight, admits, admitsRow) {
   const { marks, isExact } = marksOf(row, sight, admitsRow);
   if (!marks.length) return null;
-  const matchesIn = (/** @type {Element} */ holder) => {
+  const findIn = (/** @type {Element} */ holder) => {
     if (target.role === 'cell' && target.text) return cellsUnder(holder, target.text, sight);
     const isOwn = (/** @type {Element} */ element) => admits(element) && !(isRow(holder) && isInNestedRow(element, holder, sight));
     const each = piecesOf(holder).map((piece) => bestMatches(piece, target, want, sight, isOwn));
     return each.reduce((best, next) => (next.rank < best.rank ? next : best));
   };
+  /** @type {Map<Element, Matches>} */
+  const searched = new Map();
+  const matchesIn = (/** @type {Element} */ holder) => cached(searched, holder, findIn);
   const inRows = marks.filter((mark) => closestWhere(mark, isRow));
   const within = (/** @type {Element[]} */ some) => some.map((mark) => ({ mark, ...matchesIn(/** @type {Element} */ (closestWhere(mark, isRow))) })).filter(({ elements }) => elements.length);
   const leading = inRows.length > 1 && !target.nth ? inRows.filter((mark) => leadsRow(mark, sight)) : [];
   const inRow = within(leading.length ? leading : inRows);
-  const found = inRow.length ? inRow : marks.filter((mark) => !inRows.includes(mark)).flatMap((mark) => matchesInCard(mark, matchesIn, sight).map((matches) => ({ mark, ...matches })));
-  const rank = Math.min(...found.map((matches) => matches.rank)) + (isExact ? 0 : 2 * LOOSE_RANK);
+  const found = inRow.length ? inRow : marks.filter((mark) => !closestWhere(mark, isRow)).flatMap((mark) => matchesInCard(mark, matchesIn, sight).map((matches) => ({ mark, ...matches })));
+  const rank = leastOf(found.map((matches) => matches.rank)) + (isExact ? 0 : 2 * LOOSE_RANK);
   const loose = !isExact && found.length ? { wanted: row, found: sight.textOf(found[0].mark) } : undefined;
   return { rank, elements: [...new Set(found.flatMap((matches) => matches.elements))], loose };
 }

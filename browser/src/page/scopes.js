@@ -93,15 +93,19 @@ function closestToLandmarks(matches, sight) {
   const closestTo = (/** @type {Element} */ landmark) => {
     const own = matches.filter((match) => liesAt(match, scopes[0].place, landmark, sight));
     const gaps = own.map((match) => gapBetween(boxOf(faceOf(match, sight) ?? match), inkOf(landmark)));
-    return own.filter((_, i) => gaps[i] <= Math.min(...gaps) + SLACK);
+    const least = leastOf(gaps);
+    return own.filter((_, i) => gaps[i] <= least + SLACK);
   };
   return [...new Set(landmarks.flatMap(closestTo))];
 }
 
-/** @param {WayOfReading} way @returns {WayOfReading} which leaves out what the step's scopes do */
-function confinedReading(way) {
-  const { admits, mayHold } = confinement();
-  if (!scopes.length) return way;
+/** @param {WayOfReading} way @param {Sight} [sight] an ordinary one @returns {WayOfReading} which leaves out what the step's scopes do */
+function confinedReading(way, sight) {
+  return scopes.length ? readingOnly(confinement(sight), way) : way;
+}
+
+/** @param {Pick<Confinement, 'admits' | 'mayHold'>} part of the page @param {WayOfReading} way @returns {WayOfReading} */
+function readingOnly({ admits, mayHold }, way) {
   const isOutside = (/** @type {Element} */ element) => !mayHold(element) || (fitsCss(element, 'input, select, textarea') && !admits(element));
   return {
     ...way,

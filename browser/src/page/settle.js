@@ -73,6 +73,13 @@ async function whatStirsNext(thoroughly) {
   return whatStirs(thoroughly);
 }
 
+/** @returns {Promise<boolean>} whether nothing at all suggests that the page has more to show */
+async function isAtRest() {
+  if (await whatStirsNext(true)) return false;
+  const running = document.getAnimations().filter(({ playState }) => playState === 'running');
+  return !askPage('troupe:slow') && spinners(running, new Sight()).length === 0;
+}
+
 /** @returns {Promise<void>} once the page has done what it put off for a moment after the last input */
 async function afterDebounce() {
   if (!askPage('troupe:debouncing')) return;

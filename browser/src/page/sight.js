@@ -65,8 +65,9 @@ function generatedText(element, side) {
  * @property {(element: Element) => string | null} [standIn] text to read in place of an element
  * @property {(node: Text, parent: Element) => string} [legible] what can be read of a text that is drawn
  * @property {boolean} [withGenerated] reads CSS `content` too, which takes much longer
+ * @property {boolean} [keepsNames] remembers what each element is called, for many searches in one look
  * @property {boolean} [joinsLines] blocks that lie side by side are one line
- * @property {string} [cellEnd]
+ * @property {(element: Element, text: string) => string} [annotate] what to read for an element that has this text
  */
 
 /** One look at the page. It remembers what it works out, so it must not outlive a change to the page. */
@@ -75,6 +76,8 @@ class Sight {
   #regions = new Map();
   /** @type {Map<Element, string>} */
   #texts = new Map();
+  /** @type {Map<Element, CSSStyleDeclaration>} */
+  #styles = new Map();
   #range = document.createRange();
   #way;
   /** @type {Map<Function, any>} */
@@ -83,6 +86,8 @@ class Sight {
   /** @param {WayOfReading} [way] */
   constructor(way = {}) {
     this.#way = way;
+    /** @type {Map<Element, string[]> | null} */
+    this.names = way.keepsNames ? new Map() : null;
   }
 
   /** @template T @param {(sight: Sight) => T} find something about the whole page @returns {T} found once in this look */
@@ -91,9 +96,24 @@ class Sight {
     return this.#facts.get(find);
   }
 
+  /** @template T @param {(element: Element, sight: Sight) => T} find @param {Element} element @returns {T} found once for it in this look */
+  onceFor(find, element) {
+    return cached(cached(this.#facts, find, () => new Map()), element, () => find(element, this));
+  }
+
+  /** @param {Element} element @returns {CSSStyleDeclaration} */
+  #styleOf(element) {
+    return cached(this.#styles, element, getComputedStyle);
+  }
+
+  /** @param {Function} find something that `once` is to find anew */
+  forget(find) {
+    this.#facts.delete(find);
+  }
+
   /** @param {Element} element @returns {Box | null} where its own box can be seen, scrolling included */
   #regionAround(element) {
-    const { position } = getComputedStyle(element);
+    const { position } = this.#styleOf(element);
     if (position === 'fixed') return viewportBox();
     const escapes = position === 'absolute';
     const holder = closestWhere(parentOf(element), (up) => !escapes || getComputedStyle(up).position !== 'static');
@@ -110,7 +130,7 @@ class Sight {
     let region = this.#regions.get(element);
     if (region !== undefined) return region;
     region = this.#regionAround(element);
-    const style = getComputedStyle(element);
+    const style = this.#styleOf(element);
     const isPage = element === document.body || element === document.documentElement;
     if (isClippedAway(style) || (style.backfaceVisibility === 'hidden' && facesAway(element))) {
       region = null;
@@ -141,6 +161,12 @@ class Sight {
     return box.width * box.height === 0 && childElementsOf(element).some((child) => this.shows(child));
   }
 
+  /** @param {Element} element @returns {boolean} whether all that its children say is a part of what it says */
+  readsChildrenOf(element) {
+    const { display, contentVisibility, opacity } = this.#styleOf(element);
+    return display !== 'none' && contentVisibility !== 'hidden' && opacity !== '0' && !fitsCss(element, 'br, input, select, textarea, details:not([open])');
+  }
+
   /** @param {Element} element @returns {string} its visible text, white space folded */
   textOf(element) {
     return foldSpace(this.#read(element));
@@ -159,25 +185,29 @@ class Sight {
   /** @param {Element} element @returns {string} */
   #read(element) {
     let text = this.#texts.get(element);
-    if (text === undefined) this.#texts.set(element, (text = this.#readAfresh(element)));
+    if (text !== undefined) return text;
+    text = this.#readAfresh(element);
+    if (text && this.#way.annotate) text = this.#way.annotate(element, text);
+    this.#texts.set(element, text);
     return text;
   }
 
   /** @param {Element} element @returns {string} */
   #readAfresh(element) {
-    const style = getComputedStyle(element);
-    if (style.display === 'none' || style.contentVisibility === 'hidden') return '';
+    const style = this.#styleOf(element);
+    const { display } = style;
+    if (display === 'none' || style.contentVisibility === 'hidden') return '';
     const standIn = this.#way.standIn?.(element) ?? null;
     if (standIn === null && style.opacity === '0') return '';
     if (element instanceof HTMLBRElement) return this.#way.joinsLines ? '\t' : '\n';
     let text = standIn ?? this.#content(element, style);
-    if (style.display === 'table-cell') return `${text.replaceAll('\n', '\t')}${this.#way.cellEnd ?? '\t'}`;
+    if (display === 'table-cell') return `${text.replaceAll('\n', '\t')}\t`;
     if (this.#way.joinsLines && /^(h[1-6]|p|a|button|label)$/.test(element.localName)) {
       text = text.replace(/(?<=\S)\s*\n\s*(?=\S)/g, '\t') + (/\S$/.test(text) ? CLAUSE_END : '');
     }
-    if (!/^(inline|contents|ruby)/.test(style.display)) return `\n${text}\n`;
-    if (this.#way.joinsLines && style.display !== 'contents' && style.display !== 'inline') text = text.replace(/^\s*\n|\n\s*$/g, '\t');
-    const gap = (/** @type {string} */ a, /** @type {string} */ b) => (parseFloat(a) + parseFloat(b) >= (style.display === 'inline' ? 4 : 2) ? '\t' : '');
+    if (!/^(inline|contents|ruby)/.test(display)) return `\n${text}\n`;
+    if (this.#way.joinsLines && display !== 'contents' && display !== 'inline') text = text.replace(/^\s*\n|\n\s*$/g, '\t');
+    const gap = (/** @type {string} */ a, /** @type {string} */ b) => (parseFloat(a) + parseFloat(b) >= (display === 'inline' ? 4 : 2) ? '\t' : '');
     return gap(style.marginLeft, style.paddingLeft) + text + gap(style.marginRight, style.paddingRight);
   }
 
@@ -193,22 +223,25 @@ class Sight {
       return roleOf(element) === 'button' ? `\t${/** @type {HTMLInputElement} */ (element).value}\t` : '\t';
     }
     const closed = element instanceof HTMLDetailsElement && !element.open;
-    const painted = style.color !== 'rgba(0, 0, 0, 0)' || style.backgroundClip === 'text';
-    const legible = !closed && painted && style.visibility === 'visible';
+    const children = childrenOf(element);
+    const isPainted = () => style.color !== 'rgba(0, 0, 0, 0)' || style.backgroundClip === 'text';
+    const legible = !closed && children.some((child) => child instanceof Text) && isPainted() && style.visibility === 'visible';
+    const isFlex = children.length > 1 && style.display.endsWith('flex');
     const generated = (/** @type {'::before' | '::after'} */ side) => {
       const words = this.#way.withGenerated ? generatedText(element, side) : '';
       return words && overlap(this.regionInside(element), element.getBoundingClientRect()) ? words : '';
     };
-    let text = generated('::before');
+    // Looking at the end of a string that was built piece by piece copies all of it, so `text` is kept short.
+    let [earlier, text] = ['', generated('::before')];
     /** @type {Node | null} the last child that had text */
     let last = null;
-    for (const child of childrenOf(element)) {
+    for (const child of children) {
       if (child instanceof Element) {
         const own = !closed || child.localName === 'summary' ? this.#read(child) : '';
         const hasText = /\S/.test(own);
         // Flex items are blocks, but "$" and "19" that touch are one word; and boxes on a line that do not are two.
         const joined = /^\S/.test(own) && /\S/.test(text.slice(-1)) && child.previousSibling instanceof Element;
-        const touching = hasText && (joined || style.display.endsWith('flex')) ? this.#touches(child) : null;
+        const touching = hasText && (joined || isFlex) ? this.#touches(child) : null;
         if (touching) text = text.trimEnd() + own.trimStart();
         else if (hasText && this.#continuesLine(last, child, text)) text = `${text.trimEnd()}\t${own.trimStart()}`;
         else text += (touching === false ? '\t' : '') + own;
@@ -219,8 +252,10 @@ class Sight {
         text = isDrawn && this.#continuesLine(last, child, text) ? `${text.trimEnd()}\t${own}` : text + own;
         if (isDrawn) last = child;
       }
+      const cut = last === child && text.length > 200 ? text.trimEnd().length - 1 : 0;
+      if (cut > 0) [earlier, text] = [earlier + text.slice(0, cut), text.slice(cut)];
     }
-    return text + generated('::after');
+    return earlier + text + generated('::after');
   }
 
   /**

@@ -20,13 +20,22 @@ function cellsOf(row) {
 /** @param {Element} element @returns {boolean} */
 function isHeaderRow(element) {
   if (roleOf(element) !== 'row') return false;
-  return element.parentElement?.localName === 'thead' || !allElements(element).some((part) => ['cell', 'gridcell'].includes(roleOf(part)));
+  if (element.parentElement?.localName === 'thead') return true;
+  // A table of one column may have only the `th` that names each row.
+  const isAlone = element.childElementCount === 1 && fitsCss(element, 'thead:has(> tr > :only-child) ~ tbody > tr');
+  return !isAlone && !allElements(element).some((part) => ['cell', 'gridcell'].includes(roleOf(part)) || fitsCss(part, 'th[scope=row]:not([colspan])'));
+}
+
+/** @param {Element} grid @returns {Map<string | null, Element[]>} */
+function rowsByIndex(grid) {
+  return Map.groupBy(grid.querySelectorAll('[role=row][aria-rowindex]'), (row) => row.getAttribute('aria-rowindex'));
 }
 
 /** @param {Element} row @returns {Element[]} itself and, in a grid with pinned columns, the other pieces of the same row */
 function piecesOf(row) {
-  const [index, grid] = [row.getAttribute('aria-rowindex'), closestWhere(row, isTable)];
-  return index && grid && grid.contains(row) && fitsCss(row, '[role=row]:not(tr)') ? [...grid.querySelectorAll(`[role=row][aria-rowindex="${CSS.escape(index)}"]`)].filter((piece) => piece === row || cellsOf(piece).length) : [row];
+  const index = row.getAttribute('aria-rowindex');
+  const grid = index && fitsCss(row, '[role=row]:not(tr)') ? closestWhere(row, isTable) : null;
+  return grid?.contains(row) ? (structure(rowsByIndex, grid).get(index) ?? []).filter((piece) => piece === row || cellsOf(piece).length) : [row];
 }
 
 /** A grid sorts its rows by moving them on the screen, and not in the document. @param {Element[]} elements @returns {Element[]} */
@@ -36,12 +45,15 @@ function inOrderOfRows(elements) {
   return isInOneGrid ? elements.toSorted((a, b) => placeOf(a) - placeOf(b)) : elements;
 }
 
-/** @param {Element} row @param {Sight} sight @returns {boolean} whether it only says that there is nothing, or holds the place of what is loading */
+/** @param {Element} row @param {Sight} sight @returns {boolean} whether it only says that there is nothing, offers to add more, or holds the place of what is loading */
 function isPlaceholderRow(row, sight) {
   const text = sight.textOf(row);
   if (roleOf(row) === 'row' && !text && !piecesOf(row).some((piece) => sight.textOf(piece) || piece.querySelector('input, button, select, textarea, a, img, svg'))) return true;
   const cells = cellsOf(row);
-  const isAlone = () => childElementsOf(row.parentNode).every((other) => other === row || isHeaderRow(other) || !sight.textOf(other));
+  // "Add another line", across the table.
+  const [control] = cells.length === 1 && Number(cells[0].getAttribute('colspan')) > 1 ? allElements(row).filter(isControl) : [];
+  if (control && sight.textOf(control) === text && /^\W*(add|new|load|show|more)\b/i.test(text)) return true;
+  const isAlone = () => siblingsOf(row).every((other) => other === row || isHeaderRow(other) || !sight.textOf(other));
   return cells.length < 2 && (Number(cells[0]?.getAttribute('colspan')) > 1 || NOTHING_TO_LIST.test(text)) && isAlone();
 }
 
@@ -51,38 +63,62 @@ function isCounted(element, role, sight) {
   return !isRow(element) || (!isHeaderRow(element) && element.parentElement?.localName !== 'tfoot' && piecesOf(element)[0] === element && !isPlaceholderRow(element, sight));
 }
 
-/** @param {Element} row @returns {Element[]} the rows with the headings, which a fixed header has in a table of its own */
-function headerRowsFor(row) {
-  const rowsIn = (/** @type {Element | null} */ holder) => (holder ? allElements(holder).filter((element) => roleOf(element) === 'row') : []);
-  const table = closestWhere(row, isTable);
+/** @param {Element} holder @returns {Element[]} */
+function rowsIn(holder) {
+  return allElements(holder).filter((element) => roleOf(element) === 'row');
+}
+
+/** @param {Element} holder @returns {Element | undefined} the first table in it that has headings alone */
+function fixedHeaderIn(holder) {
+  return allElements(holder).filter(isTable).find((table) => rowsIn(table).length && rowsIn(table).every(isHeaderRow));
+}
+
+/** @param {Element} table @returns {Element[]} the rows with the headings, which a fixed header has in a table of its own */
+function headerRowsOf(table) {
   const own = rowsIn(table);
   if (own.some(isHeaderRow)) return own.filter(isHeaderRow);
-  for (let up = table && parentOf(table), levels = 4; up && levels--; up = parentOf(up)) {
-    const header = allElements(up).filter(isTable).find((other) => other !== table && rowsIn(other).length && rowsIn(other).every(isHeaderRow));
+  for (let up = parentOf(table), levels = 4; up && levels--; up = parentOf(up)) {
+    const header = structure(fixedHeaderIn, up);
     if (header) return rowsIn(header);
   }
   return own.slice(0, 1);
 }
 
+/** @param {Element} row @returns {Element[]} */
+function headerRowsFor(row) {
+  const table = closestWhere(row, isTable);
+  return table ? structure(headerRowsOf, table) : [];
+}
+
+/** @param {Element} header @param {string} column @param {Sight} sight @returns {number} as `fitOf`, without a sort's arrow or priority */
+function fitOfHeader(header, column, sight) {
+  const fit = fitOf(sight.textOf(header), column);
+  if (fit < LOOSE) return fit;
+  const worded = sight.markedLinesOf(header).flatMap((line) => line.split('\t')).filter((piece) => /\p{L}/u.test(piece));
+  return fitOf(worded.join(' '), column) < LOOSE ? DECORATED + 0.1 : fit;
+}
+
 /** @param {Element[]} headerRows @param {string} column @param {Sight} sight @returns {{headers: Element[], fit: number}} the best for that name */
 function headersNamed(headerRows, column, sight) {
-  const fits = new Map(headerRows.flatMap(cellsOf).map((header) => [header, fitOf(sight.textOf(header), column)]));
+  const fits = new Map(headerRows.flatMap(cellsOf).map((header) => [header, fitOfHeader(header, column, sight)]));
   const best = Math.min(LOOSE, ...fits.values());
   return { headers: [...fits].filter(([, fit]) => fit === best).map(([header]) => header), fit: best };
 }
 
 /**
- * By what is drawn under a header, which holds where cells span columns or are no children of their row.
- * @param {Element} row @param {Element[]} headers @returns {Element[]}
+ * By what is drawn, which holds where cells span columns or are no children of their row.
+ * @param {Element} cell @param {Element} header @returns {boolean}
  */
+function isUnder(cell, header) {
+  // A pinned column lies over others.
+  const [own, theirs] = [cell, header].map((part) => part.getAttribute('aria-colindex'));
+  if (own && theirs && ![cell, header].some((part) => part.hasAttribute('aria-colspan'))) return own === theirs;
+  const [box, { left, right }] = [cell.getBoundingClientRect(), header.getBoundingClientRect()];
+  return Math.min(right, box.right) - Math.max(left, box.left) > Math.min(right - left, box.width) / 2;
+}
+
+/** @param {Element} row @param {Element[]} headers @returns {Element[]} */
 function cellsBelow(row, headers) {
-  const isUnder = (/** @type {Element} */ cell, /** @type {Element} */ header) => {
-    // A pinned column lies over others.
-    const [own, theirs] = [cell, header].map((part) => part.getAttribute('aria-colindex'));
-    if (own && theirs && ![cell, header].some((part) => part.hasAttribute('aria-colspan'))) return own === theirs;
-    const [box, { left, right }] = [cell.getBoundingClientRect(), header.getBoundingClientRect()];
-    return Math.min(right, box.right) - Math.max(left, box.left) > Math.min(right - left, box.width) / 2;
-  };
   return piecesOf(row).flatMap(cellsOf).filter((cell) => headers.some((header) => isUnder(cell, header)));
 }
 

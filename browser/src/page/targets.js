@@ -23,6 +23,10 @@ function matchesWithin(target, want, sight, admits, admitsRow) {
   const { text, role, by, row } = target;
   if (role === 'it') return lastFound && foundAgain(want, sight);
   if (row !== undefined) return matchesInRow(target, row, want, sight, admits, admitsRow);
+  if (role === 'cell' && text && !by) {
+    const cells = rowsOfData(sight, admitsRow).map((holder) => cellsUnder(holder, text, sight));
+    return { rank: leastOf(cells.filter(({ elements }) => elements.length).map(({ rank }) => rank)), elements: cells.flatMap(({ elements }) => elements).filter(admits) };
+  }
   if (role === 'row' && text && !by) return rowsNamed(text, sight, admits);
   if (isRegionRole(role) && !by && want === 'any' && (role !== 'dialog' || !text)) {
     const { regions, fit } = regionsOf(target, (node) => node instanceof Element && admits(node), sight);

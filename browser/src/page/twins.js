@@ -84,10 +84,10 @@ function listMatches(matches, sight) {
   return matches.slice(0, 8).map((match) => portray(match, sight) + whereaboutsOf(match, sight));
 }
 
-/** @param {Element} twin @param {Search} sought @param {Sight} sight @returns {string} a target that finds it alone */
-function wordingFor(twin, { target, want }, sight) {
+/** @param {Element} twin @param {Target} target @param {(target: Target) => Element[]} find @param {Sight} sight @returns {string} a target that finds it alone */
+function wordingFor(twin, target, find, sight) {
   const finds = (/** @type {Target} */ other) => {
-    const found = matchesOf(other, want, sight)?.elements ?? [];
+    const found = find(other);
     return found.length === 1 && found[0] === twin;
   };
   const quote = (/** @type {string} */ text) => `"${text.replaceAll('"', '\\"')}"`;
@@ -98,13 +98,16 @@ function wordingFor(twin, { target, want }, sight) {
   if (!target.by && own && own !== target.text && finds({ ...target, text: own })) return `${quote(own)}${role}${inRow(target.row)}`;
   const row = target.row === undefined ? rowTextsOf(twin, '', sight).slice(0, 3).find((text) => finds({ ...target, row: text })) : undefined;
   if (row !== undefined) return `${target.text ? '' : 'the '}${name}${inRow(row)}`;
-  const place = matchesOf({ ...target, nth: 1 }, want, sight)?.elements.indexOf(twin) ?? 0;
+  const place = find({ ...target, nth: 1 }).indexOf(twin);
   return `the ${['first', 'second', 'third'][place] ?? `${place + 1}th`} ${name}${inRow(target.row)}`;
 }
 
 /** @param {Element[]} twins @param {Search} sought @param {Sight} sight @returns {string[]} each by where it is, then by what to write */
 function listTwins(twins, sought, sight) {
   const some = twins.slice(0, 4);
-  const wordings = some.map((twin, i) => `${i ? 'or' : 'write'} ${wordingFor(twin, sought, sight)}`);
+  /** @type {Map<string, Element[]>} */
+  const searched = new Map();
+  const find = (/** @type {Target} */ target) => cached(searched, JSON.stringify(target), () => matchesOf(target, sought.want, sight)?.elements ?? []);
+  const wordings = some.map((twin, i) => `${i ? 'or' : 'write'} ${wordingFor(twin, sought.target, find, sight)}`);
   return [...listMatches(twins, sight), ...wordings];
 }

@@ -6,6 +6,7 @@ const CLAUSE_END = '\u2063';
 const CONTEXT = 60;
 /** Soft hyphens, marks of direction and the like. */
 const UNSEEN = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]|\ufe0f/g;
+const NOT_ASCII = /[\u0080-\uffff]/;
 
 /** @param {string} text @returns {string} */
 function foldSpace(text) {
@@ -14,6 +15,7 @@ function foldSpace(text) {
 
 /** @param {string} text @returns {string} */
 function foldLetters(text) {
+  if (!NOT_ASCII.test(text)) return text.toLowerCase();
   const lower = text.normalize('NFC').toUpperCase().toLowerCase();
   return lower.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐‑–−]/g, '-').replaceAll('…', '...');
 }

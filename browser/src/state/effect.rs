@@ -1,7 +1,7 @@
 //! What the fold asks to have done.
 
 use crate::cdp::runtime::World;
-use crate::cdp::{Challenge, Channel, TargetKind};
+use crate::cdp::{Challenge, Channel, PausedRequest, TargetKind};
 use crate::clipboard::{Contents, Read};
 use crate::network::Ruling;
 
@@ -25,5 +25,7 @@ pub(crate) enum PageEffect {
     },
     AnswerClipboardRead(World, Read, Contents),
     CancelDownload(String),
+    /// None for one that the session does not have.
+    ServeDocument(PausedRequest, Option<String>),
     CloseTab(String),
 }

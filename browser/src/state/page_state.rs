@@ -2,11 +2,14 @@
 
 use std::time::Instant;
 
-use troupe_protocol::{Fact, Facts};
+use troupe_protocol::{ConsoleLevel, Fact, Facts, Timestamp};
 
+use super::activity::{Activity, ConsoleLog};
 use super::dialogs::{self, Dialogs};
+use super::documents::Documents;
 use super::downloads::Downloads;
 use super::effect::PageEffect;
+use super::footprint::{Footprint, Objection};
 use super::frames::Frames;
 use super::journal::{Happenings, Journal};
 use super::requests::Requests;
@@ -14,18 +17,21 @@ use super::tabs::{Tab, Tabs};
 use crate::cdp::runtime::World;
 use crate::cdp::{Channel, Dialog, DownloadEvent, Event, PageEvent, ScriptEvent, TargetKind};
 use crate::clipboard::{self, Contents};
-use crate::network::{GateMode, Interception, PendingWrite, Request, Traffic};
+use crate::network::{GateMode, Interception, Mocks, PendingWrite, Request, Traffic};
 
 #[derive(Debug)]
 pub(crate) struct PageState {
     tabs: Tabs,
     frames: Frames,
     dialogs: Dialogs,
+    documents: Documents,
     downloads: Downloads,
     clipboard: Contents,
     requests: Requests,
     interception: Interception,
     journal: Journal,
+    console: ConsoleLog,
+    footprint: Footprint,
     has_crashed: bool,
     is_stuck: bool,
 }
@@ -38,18 +44,23 @@ impl PageState {
             tabs: Tabs::default(),
             frames: Frames::default(),
             dialogs: Dialogs::default(),
+            documents: Documents::default(),
             downloads: Downloads::new(largest_download),
             clipboard: Contents::default(),
             requests: Requests::new(safe_requests),
             interception: Interception::default(),
             journal: Journal::default(),
+            console: ConsoleLog::default(),
+            footprint: Footprint::default(),
             has_crashed: false,
             is_stuck: false,
         }
     }
 
     pub(crate) fn apply(&mut self, event: Event, now: Instant) -> Option<PageEffect> {
+        self.footprint.apply(&event);
         match event {
+            Event::Lasting(_) => {}
             Event::BrowserCrashed => self.has_crashed = true,
             Event::Attached { channel, kind, id } => {
                 if kind == TargetKind::Tab {
@@ -68,13 +79,20 @@ impl PageState {
             Event::Network { channel, request, event } => {
                 self.requests.apply(channel, request, event, &mut self.tabs, &mut self.journal, now)
             }
-            Event::Script(event) => self.script_event(event),
+            Event::Script(event) => self.script_event(event, now),
             Event::Download(event) => return self.download_event(event),
             Event::Clipboard { channel, world, message } => return self.clipboard_message(&channel, world, message),
             Event::DialogOpened(dialog) => return self.dialogs.opened(dialog, &mut self.journal),
             Event::FileChooserOpened(chooser) => self.dialogs.file_chooser_opened(chooser),
+            Event::RequestPaused(request) if Documents::is_own(&request.url) => {
+                let html = self.documents.at(&request.url).map(str::to_owned);
+                return Some(PageEffect::ServeDocument(request, html));
+            }
             Event::RequestPaused(request) => {
+                let id = request.request.clone().unwrap_or_default();
                 let ruling = self.interception.paused(request, self.requests.traffic_mut(), now);
+                self.requests.note_inspection(&id);
+                self.footprint.ruled(&ruling);
                 return Some(PageEffect::AnswerRequest(ruling));
             }
             Event::Challenged(challenge) => {
@@ -105,7 +123,7 @@ impl PageState {
         }
     }
 
-    fn script_event(&mut self, event: ScriptEvent) {
+    fn script_event(&mut self, event: ScriptEvent, now: Instant) {
         match event {
             ScriptEvent::WorldCreated { frame, world } if self.tabs.contains(&frame) => {
                 self.tabs.set_world(&frame, world)
@@ -113,7 +131,11 @@ impl PageState {
             ScriptEvent::WorldCreated { frame, world } => self.frames.set_world(&frame, world),
             ScriptEvent::WorldDestroyed { id } => self.forget_worlds(|world| world.id == id),
             ScriptEvent::WorldsCleared(channel) => self.forget_worlds(|world| world.channel == channel),
-            ScriptEvent::Error(line) => self.journal.console_error(line),
+            ScriptEvent::Error(line) => {
+                self.console.add(ConsoleLevel::Error, &line, now);
+                self.journal.console_error(line);
+            }
+            ScriptEvent::Logged(level, line) => self.console.add(level, &line, now),
         }
     }
 
@@ -146,6 +168,7 @@ impl PageState {
             }
             DownloadEvent::Started { id, .. } if self.downloads.is_full() => Some(PageEffect::CancelDownload(id)),
             DownloadEvent::Started { id, frame, suggested_name } => {
+                self.footprint.object(Objection::Download);
                 self.downloads.started(id, &suggested_name);
                 if self.tabs.is_blank_popup(&frame) {
                     return Some(PageEffect::CloseTab(frame));
@@ -201,6 +224,7 @@ impl PageState {
     }
 
     pub(crate) fn write_decided(&mut self, write: &PendingWrite, approved: bool) {
+        self.footprint.write_decided();
         self.interception.decided(write, approved, self.requests.traffic_mut());
     }
 
@@ -211,6 +235,11 @@ impl PageState {
 
     pub(crate) fn take_journal(&mut self) -> (Happenings, Facts) {
         self.journal.take(self.tabs.active().map(|tab| tab.url.clone()))
+    }
+
+    /// `now` is one moment by both clocks.
+    pub(crate) fn take_activity(&mut self, now: (Instant, Timestamp)) -> Activity {
+        Activity::take(self.requests.log_mut(), &mut self.console, now)
     }
 
     pub(crate) fn mark_saved(&mut self) {
@@ -264,6 +293,21 @@ impl PageState {
         self.tabs.has_changed() || self.traffic().has_unsaved_write()
     }
 
+    /// Why the context cannot go on to another test, if it cannot.
+    pub(crate) fn objections_to_reuse(&self) -> Vec<Objection> {
+        let is_unresponsive = self.has_crashed || self.is_stuck || self.dialogs.open().is_some();
+        self.footprint.objections().chain(is_unresponsive.then_some(Objection::Unresponsive)).collect()
+    }
+
+    /// To be called just before the context's connections are broken off.
+    pub(crate) fn cut_connections(&mut self) {
+        self.footprint.cut_connections();
+    }
+
+    pub(crate) fn footprint(&self) -> &Footprint {
+        &self.footprint
+    }
+
     pub(crate) fn tabs(&self) -> &Tabs {
         &self.tabs
     }
@@ -288,6 +332,10 @@ impl PageState {
         &mut self.dialogs
     }
 
+    pub(crate) fn documents_mut(&mut self) -> &mut Documents {
+        &mut self.documents
+    }
+
     pub(crate) fn downloads_mut(&mut self) -> &mut Downloads {
         &mut self.downloads
     }
@@ -306,6 +354,15 @@ impl PageState {
 
     pub(crate) fn interception(&self) -> &Interception {
         &self.interception
+    }
+
+    pub(crate) fn mocks_mut(&mut self) -> &mut Mocks {
+        self.interception.mocks_mut()
+    }
+
+    /// Of all its tabs and frames.
+    pub(crate) fn worlds(&self) -> Vec<World> {
+        self.tabs.all().iter().filter_map(|tab| tab.world.as_ref()).chain(self.frames.worlds()).cloned().collect()
     }
 
     pub(crate) fn traffic(&self) -> &Traffic {

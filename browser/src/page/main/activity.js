@@ -4,6 +4,8 @@
 (() => {
   /** A timer of up to this many milliseconds is part of the page's answer to what set it. */
   const SHORT = 1000;
+  /** A longer one that is under this many may still bring what a step looks for, within its usual time-out. */
+  const LONG = 5000;
   /** One of up to this many may be a debounce, which a person is too slow to outrun. */
   const DEBOUNCE = 500;
   /** How many timers or frames may follow one another before they are taken for a clock or an animation. */
@@ -11,6 +13,8 @@
   /** A callback that is set again after it has run this often, with no input in between, is a poll. */
   const MOST_RUNS = 2;
   const MOST_REMEMBERED = 500;
+  /** Under this key, a wrapper of `clock.js` has the page's own callback. */
+  const WRAPS = Symbol.for('troupe:wraps');
   const PRESSES = new Set(['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
   const INPUTS = new Set([...PRESSES, 'keydown', 'keyup', 'beforeinput', 'input', 'change', 'submit', 'focusout', 'blur']);
 
@@ -25,6 +29,8 @@
 
   /** @type {Map<unknown, {until: number, isDebounce?: boolean}>} each with the time after which it is no longer expected */
   const pending = new Map();
+  /** @type {Map<string, number>} the timers between `SHORT` and `LONG` that are no poll, each with its time */
+  const slow = new Map();
   /** @type {Map<string, number>} how often each callback has run since the last action */
   const runs = new Map();
   /** @type {WeakSet<object>} */
@@ -44,6 +50,7 @@
       runs.forEach((count, likeness) => count <= MOST_RUNS && runs.delete(likeness));
     },
     'troupe:pending': () => [...pending.values()].some(({ until }) => until > now()),
+    'troupe:slow': () => [...slow.values()].some((due) => due + SHORT > now()),
     'troupe:debouncing': () => {
       const isFresh = hasJustDebounced;
       hasJustDebounced = false;
@@ -94,13 +101,14 @@
       const [callback, wait, ...rest] = values;
       if (typeof callback !== 'function') return apply(original, self, values);
       keepAnswering();
-      const [text, delay] = [apply(sourceOf, callback, []), Number(wait) || 0];
+      const [text, delay] = [apply(sourceOf, callback[WRAPS] ?? callback, []), Number(wait) || 0];
       const source = `${text.length} ${text.slice(0, 80)}`;
       const task = { source, delay, depth: depthOf(kind, source, delay) };
       /** @this {unknown} @param {unknown[]} given */
       function run(...given) {
         hasJustDebounced ||= Boolean(pending.get(kind + id)?.isDebounce);
         pending.delete(kind + id);
+        slow.delete(kind + id);
         if (runs.size > MOST_REMEMBERED) runs.clear();
         runs.set(likenessOf(source, delay), (runs.get(likenessOf(source, delay)) ?? 0) + 1);
         running = task;
@@ -114,11 +122,13 @@
       const id = apply(original, self, [run, wait, ...rest]);
       // A frame that is not drawn runs no callback.
       if (task.depth < Infinity) pending.set(kind + id, { until: now() + delay + 2 * SHORT, isDebounce: hasHadAction && kind === 'timer' && delay <= DEBOUNCE });
+      if (delay > SHORT && delay < LONG && !runs.has(likenessOf(source, delay))) slow.set(kind + id, now() + delay);
       return id;
     });
     for (const clearer of clearers) {
       intercept(window, clearer, (original, self, values) => {
         pending.delete(kind + values[0]);
+        slow.delete(kind + values[0]);
         return apply(original, self, values);
       });
     }
