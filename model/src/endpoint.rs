@@ -8,24 +8,23 @@ use percent_encoding::percent_decode_str;
 use secrecy::ExposeSecret;
 use url::Url;
 
+use super::address::{self, Wire};
+use super::family::Family;
 use super::{ModelOptions, ModelSetupError};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Wire {
-    Anthropic,
-    OpenAi,
-    Gemini,
-}
+const OPENAI_HOST: &str = "api.openai.com";
 
 pub(super) struct Endpoint {
     pub wire: Wire,
     /// Without the provider.
     pub model: String,
+    pub family: Family,
     /// Whether the user gave the URL.
     pub is_custom: bool,
     /// Whether the provider is one with list prices.
     pub is_branded: bool,
-    url: Url,
+    pub is_azure: bool,
+    base: Url,
     headers: Vec<(&'static str, String)>,
     /// Longest first, so that none is left half hidden.
     credentials: Vec<String>,
@@ -38,9 +37,9 @@ impl Endpoint {
         let (provider, model) = parts.ok_or_else(|| ModelSetupError::BadName(name.clone()))?;
         let (wire, home) = match provider {
             "anthropic" => (Wire::Anthropic, Some(("https://api.anthropic.com", "ANTHROPIC_API_KEY"))),
-            "openai" => (Wire::OpenAi, Some(("https://api.openai.com", "OPENAI_API_KEY"))),
+            "openai" => (Wire::Chat, Some(("https://api.openai.com", "OPENAI_API_KEY"))),
             "gemini" => (Wire::Gemini, Some(("https://generativelanguage.googleapis.com", "GEMINI_API_KEY"))),
-            "openai-compatible" => (Wire::OpenAi, None),
+            "openai-compatible" => (Wire::Chat, None),
             other => return Err(ModelSetupError::UnknownProvider(other.to_owned())),
         };
         let given = options.key.as_ref().map(|key| key.expose_secret().to_owned());
@@ -55,17 +54,23 @@ impl Endpoint {
             (None, Some((_, variable))) => return Err(ModelSetupError::MissingKey { model: name.clone(), variable }),
             (None, None) => return Err(ModelSetupError::MissingUrl(name.clone())),
         };
-        let mut url = call_url(base, wire, model)?;
+        let (mut url, family) = (address::parse(base)?, Family::of(model));
+        let is_azure = wire == Wire::Chat && address::is_azure(&url);
+        let prefers_responses = url.host_str() == Some(OPENAI_HOST) && family.is_openai_reasoning_model();
+        let is_responses = wire == Wire::Chat && (prefers_responses || address::names_responses(&url));
+        let wire = if is_responses { Wire::Responses } else { wire };
 
         let mut credentials: Vec<String> = key.iter().map(|key| key.to_string()).collect();
         let mut headers = Vec::from_iter(key.map(|key| match wire {
             Wire::Anthropic => ("x-api-key", key.to_owned()),
-            Wire::OpenAi => ("authorization", format!("Bearer {key}")),
+            Wire::Chat | Wire::Responses => ("authorization", format!("Bearer {key}")),
             Wire::Gemini => ("x-goog-api-key", key.to_owned()),
         }));
         if wire == Wire::Anthropic {
             headers.push(("anthropic-version", "2023-06-01".to_owned()));
         }
+        // Azure wants a key in a header of its own, and a token of Entra's, which is a JWT, as a bearer.
+        headers.extend(key.filter(|key| is_azure && !key.starts_with("eyJ")).map(|key| ("api-key", key.to_owned())));
         if let Some((basic, forms)) = take_login(&mut url) {
             headers.retain(|(name, _)| *name != "authorization");
             headers.push(("authorization", format!("Basic {basic}")));
@@ -75,54 +80,49 @@ impl Endpoint {
         credentials.retain(|credential| !credential.is_empty());
         credentials.sort_by_key(|credential| std::cmp::Reverse(credential.len()));
         let (is_custom, is_branded) = (options.url.is_some(), home.is_some());
-        Ok(Self { wire, model: model.to_owned(), is_custom, is_branded, url, headers, credentials })
+        Ok(Self {
+            wire,
+            model: model.to_owned(),
+            family,
+            is_custom,
+            is_branded,
+            is_azure,
+            base: url,
+            headers,
+            credentials,
+        })
     }
 
     /// URL and headers are given whole, because genai would insist on a key and put a path after a query.
-    pub fn target(&self) -> ServiceTarget {
-        let adapter = match self.wire {
-            Wire::Anthropic => AdapterKind::Anthropic,
-            Wire::OpenAi => AdapterKind::OpenAI,
-            Wire::Gemini => AdapterKind::Gemini,
+    pub fn target(&self, wire: Wire) -> ServiceTarget {
+        // From a name in OpenAI's format, genai would turn caching off for "gpt-6" and ask for "qwen-max" as "qwen".
+        // So it is given none, and the name goes in with the request's other fields.
+        let (adapter, name) = match wire {
+            Wire::Anthropic => (AdapterKind::Anthropic, self.model.as_str()),
+            Wire::Chat => (AdapterKind::OpenAI, "unnamed"),
+            Wire::Responses => (AdapterKind::OpenAIResp, "unnamed"),
+            Wire::Gemini => (AdapterKind::Gemini, self.model.as_str()),
         };
+        let url = address::call_url(&self.base, wire, &self.model).into();
         ServiceTarget {
             endpoint: genai::resolver::Endpoint::from_owned(format!("{}/", self.origin())),
-            auth: AuthData::RequestOverride { url: self.url.to_string(), headers: Headers::from(self.headers.clone()) },
-            model: ModelIden::new(adapter, self.model.clone()),
+            auth: AuthData::RequestOverride { url, headers: Headers::from(self.headers.clone()) },
+            model: ModelIden::new(adapter, name.to_owned()),
         }
     }
 
     pub fn origin(&self) -> String {
-        self.url.origin().ascii_serialization()
+        self.base.origin().ascii_serialization()
+    }
+
+    pub fn azure_deployment(&self) -> Option<&str> {
+        address::azure_deployment(&self.base)
     }
 
     /// A server may quote the credentials that it refuses.
     pub fn conceal(&self, text: &str) -> String {
         self.credentials.iter().fold(text.to_owned(), |text, credential| text.replace(credential, "***"))
     }
-}
-
-fn call_url(base: &str, wire: Wire, model: &str) -> Result<Url, ModelSetupError> {
-    let mut url = Url::parse(base).map_err(|cause| ModelSetupError::BadUrl(cause.to_string()))?;
-    if !matches!(url.scheme(), "http" | "https") {
-        return Err(ModelSetupError::BadUrl("it must begin with http:// or https://".to_owned()));
-    }
-    let (version, call) = match wire {
-        Wire::Anthropic => ("/v1", "/messages".to_owned()),
-        Wire::OpenAi => ("/v1", "/chat/completions".to_owned()),
-        Wire::Gemini => ("/v1beta", format!("/models/{}:generateContent", model.trim_start_matches("models/"))),
-    };
-    let path = url.path().trim_end_matches('/');
-    let is_version = |part: &str| matches!(part.as_bytes(), [b'v', b'0'..=b'9', ..]);
-    let path = if path.ends_with(&call) {
-        path.to_owned()
-    } else if path.split('/').any(is_version) {
-        format!("{path}{call}")
-    } else {
-        format!("{path}{version}{call}")
-    };
-    url.set_path(&path);
-    Ok(url)
 }
 
 /// Each as it is written, which is how a server quotes a URL, and decoded, with `+` as itself and as a space.
@@ -162,15 +162,23 @@ mod tests {
     }
 
     #[test]
-    fn a_version_is_added_only_to_a_url_that_has_none() {
-        for (base, expected) in [
-            ("http://m.test", "http://m.test/v1/chat/completions"),
-            ("http://m.test/v1/", "http://m.test/v1/chat/completions"),
-            ("http://m.test/api/?a=1", "http://m.test/api/v1/chat/completions?a=1"),
-            ("http://m.test/v1beta/openai", "http://m.test/v1beta/openai/chat/completions"),
-            ("http://m.test/x/chat/completions", "http://m.test/x/chat/completions"),
+    fn responses_is_for_openais_own_reasoning_models_and_for_a_url_that_names_it() {
+        for (name, url, expected) in [
+            ("openai/gpt-6-sol", None, Wire::Responses),
+            ("openai/o4-mini", Some("https://api.openai.com/v1"), Wire::Responses),
+            ("openai/gpt-4o", None, Wire::Chat),
+            ("openai/gpt-6-sol", Some("http://m.test/v1"), Wire::Chat),
+            ("openai-compatible/m", Some("http://m.test/v1/responses"), Wire::Responses),
         ] {
-            assert_eq!(call_url(base, Wire::OpenAi, "m").unwrap().as_str(), expected);
+            assert_eq!(endpoint(name, url, &[("OPENAI_API_KEY", "k")]).unwrap().wire, expected, "{name} {url:?}");
+        }
+    }
+
+    #[test]
+    fn azure_gets_a_key_in_its_own_header_but_not_a_token() {
+        for (key, expected) in [("abc", true), ("eyJ.a.b", false)] {
+            let found = endpoint("openai/m", Some("https://r.openai.azure.com"), &[("TROUPE_MODEL_KEY", key)]).unwrap();
+            assert_eq!(found.headers.contains(&("api-key", key.to_owned())), expected);
         }
     }
 

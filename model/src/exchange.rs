@@ -1,10 +1,14 @@
 //! One call to a model, in Troupe's own terms, so that no provider's types reach the log.
 
+use std::fmt;
+
 use async_trait::async_trait;
 use serde_json::Value;
 use troupe_protocol::{ToolCall, Usage};
 
 const TOKENS_AN_IMAGE: u64 = 1_600;
+/// The room for an answer of a model that does not think first.
+pub const DEFAULT_OUTPUT_TOKENS: u32 = 4_096;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ToolDefinition {
@@ -78,6 +82,48 @@ pub struct Reply {
     pub usage: Usage,
 }
 
+/// Why a model stopped before it had answered. The same request would most likely end the same way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// By the model or by its provider's filter, for this reason.
+    Refused(String),
+    /// It used up the request's `max_output_tokens`.
+    CutOff,
+    /// The request and the answer together filled the model's context window.
+    ContextFull,
+    /// In the provider's own word.
+    Other(String),
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(why) => write!(formatter, "refused to answer: {why}"),
+            Self::CutOff => formatter.write_str("was cut off"),
+            Self::ContextFull => formatter.write_str("ran out of context"),
+            Self::Other(why) => write!(formatter, "stopped before it had answered: {why}"),
+        }
+    }
+}
+
+/// A reply, and whether it is whole. One that is not has no calls, but its tokens are paid for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Completion {
+    pub reply: Reply,
+    pub stop: Option<Stop>,
+}
+
+impl Completion {
+    pub fn new(mut reply: Reply, stop: Option<Stop>) -> Self {
+        if stop.is_some() {
+            reply.calls.clear();
+        }
+        Self { reply, stop }
+    }
+}
+
 /// In US dollars for a million tokens.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Price {
@@ -116,5 +162,15 @@ pub trait Model: Send + Sync {
         None
     }
 
+    /// The room to give each answer, thinking included.
+    fn max_output_tokens(&self) -> u32 {
+        DEFAULT_OUTPUT_TOKENS
+    }
+
     async fn complete(&self, request: &Request) -> Result<Reply, ModelError>;
+
+    /// What Troupe calls. Override it if the model can tell a refusal or a cut-off from an answer.
+    async fn complete_or_stop(&self, request: &Request) -> Result<Completion, ModelError> {
+        Ok(Completion::new(self.complete(request).await?, None))
+    }
 }

@@ -4,22 +4,51 @@ use genai::chat::ChatResponse;
 use serde_json::{Value, json};
 use troupe_protocol::{ToolCall, Usage};
 
-use super::endpoint::Wire;
+use super::address::Wire;
 use super::retry::Failure;
-use super::{Reply, Request, Turn};
+use super::{Reply, Request, Stop, Turn, stop_reasons};
 
 const BYTES_PER_TOKEN: usize = 4;
 /// About what a screenshot of a laptop's window costs.
 const TOKENS_PER_IMAGE: usize = 1200;
 
-/// A count of tokens is 0 where the server gave none.
-pub(super) fn read(outcome: genai::Result<ChatResponse>, wire: Wire) -> Result<Reply, Failure> {
-    match (outcome, wire) {
-        (Ok(response), Wire::OpenAi) => from_choices(&response.captured_raw_body.unwrap_or_default()),
-        (Err(genai::Error::ChatResponseGeneration { response_body, .. }), Wire::OpenAi) => from_choices(&response_body),
-        (Ok(response), _) => Ok(from_response(response, wire)),
-        (Err(error), _) => Err(Failure::from(error)),
-    }
+pub(super) struct Incoming {
+    /// A count of tokens is 0 where the server gave none.
+    pub reply: Reply,
+    pub stop: Option<Stop>,
+    /// How many of the input tokens were written to the provider's cache.
+    pub cache_writes: u64,
+}
+
+pub(super) fn read(outcome: genai::Result<ChatResponse>, wire: Wire) -> Result<Incoming, Failure> {
+    let (body, response) = match outcome {
+        Ok(mut response) => (response.captured_raw_body.take().unwrap_or_default(), Some(response)),
+        // Its own message quotes the whole request.
+        Err(genai::Error::ChatResponseGeneration { response_body, .. }) => (*response_body, None),
+        Err(error) => return Err(Failure::from(error)),
+    };
+    let stop = stop_reasons::read(&body, wire);
+    let reply = match wire {
+        Wire::Chat => from_choices(&body),
+        Wire::Responses => from_output(&body),
+        Wire::Anthropic | Wire::Gemini => response.map(|response| from_response(response, wire)),
+    };
+    let count = |pointer: &str| body.pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
+    let reply = match reply {
+        Some(reply) => reply,
+        // Gemini answers a request that it blocks with no candidate.
+        None if stop.is_some() => {
+            Reply { usage: tokens(count("/usageMetadata/promptTokenCount"), 0), ..Reply::default() }
+        }
+        None => return Err(Failure::unreadable(&body.to_string())),
+    };
+    let cache_writes = match wire {
+        Wire::Anthropic => count("/usage/cache_creation_input_tokens"),
+        Wire::Chat => count("/usage/prompt_tokens_details/cache_write_tokens"),
+        Wire::Responses => count("/usage/input_tokens_details/cache_write_tokens"),
+        Wire::Gemini => 0,
+    };
+    Ok(Incoming { reply, stop, cache_writes })
 }
 
 fn from_response(response: ChatResponse, wire: Wire) -> Reply {
@@ -31,16 +60,15 @@ fn from_response(response: ChatResponse, wire: Wire) -> Reply {
         id: call.call_id,
         name: call.fn_name,
         arguments: call.fn_arguments,
-        // Anthropic's belong to thinking blocks, which are not kept, and Gemini would refuse them.
+        // Anthropic's belong to thinking blocks, which it refuses once the page before them has changed.
         signatures: call.thought_signatures.filter(|_| wire == Wire::Gemini).unwrap_or_default(),
     });
     reply(text, calls.collect(), usage)
 }
 
 /// genai gives up on a call with no id or with broken arguments, and takes a body with no choice for an answer.
-fn from_choices(body: &Value) -> Result<Reply, Failure> {
-    let message = body.pointer("/choices/0/message").ok_or_else(|| Failure::unreadable(&body.to_string()))?;
-    let string = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+fn from_choices(body: &Value) -> Option<Reply> {
+    let message = body.pointer("/choices/0/message")?;
     let text = match &message["content"] {
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
         Value::String(text) => text.clone(),
@@ -53,7 +81,27 @@ fn from_choices(body: &Value) -> Result<Reply, Failure> {
         signatures: Vec::new(),
     });
     let count = |name: &str| body["usage"][name].as_u64().unwrap_or(0);
-    Ok(reply(text, calls.collect(), tokens(count("prompt_tokens"), count("completion_tokens"))))
+    Some(reply(text, calls.collect(), tokens(count("prompt_tokens"), count("completion_tokens"))))
+}
+
+/// An answer of the Responses API, where genai gives up on broken arguments too.
+fn from_output(body: &Value) -> Option<Reply> {
+    let items = body["output"].as_array().filter(|_| body["status"] != "failed")?;
+    let of_type = |kind: &'static str| items.iter().filter(move |item| item["type"] == kind);
+    let blocks = of_type("message").filter_map(|message| message["content"].as_array()).flatten();
+    let texts: Vec<_> = blocks.filter_map(|block| block["text"].as_str().or(block["refusal"].as_str())).collect();
+    let calls = of_type("function_call").map(|call| ToolCall {
+        id: string(&call["call_id"]),
+        name: string(&call["name"]),
+        arguments: call["arguments"].clone(),
+        signatures: Vec::new(),
+    });
+    let count = |name: &str| body["usage"][name].as_u64().unwrap_or(0);
+    Some(reply(texts.join("\n"), calls.collect(), tokens(count("input_tokens"), count("output_tokens"))))
+}
+
+fn string(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
 }
 
 /// One broken call spoils them all, because the others may count on it.

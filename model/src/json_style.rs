@@ -75,6 +75,13 @@ pub(super) fn portable_schema(tools: &[ToolDefinition]) -> Value {
     answer_schema(json!({"type": "string"}), json!({"type": "string", "enum": names}), json!({"anyOf": arguments}))
 }
 
+/// For tools whose arguments are more than a provider can enforce. [`parse`] reads these as well as objects.
+pub(super) fn schema_with_arguments_as_text(tools: &[ToolDefinition]) -> Value {
+    let names: Vec<_> = tools.iter().map(|tool| &tool.name).collect();
+    let arguments = json!({"type": "string", "description": "The object of arguments, written as JSON."});
+    answer_schema(json!({"type": "string"}), json!({"type": "string", "enum": names}), arguments)
+}
+
 fn answer_schema(thought: Value, tool: Value, arguments: Value) -> Value {
     json!({
         "type": "object",

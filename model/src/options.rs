@@ -27,12 +27,15 @@ pub struct ModelOptions {
     /// By default `TROUPE_MODEL_KEY`, or else the provider's usual variable. `openai-compatible` has no such
     /// variable, so that OpenAI's key does not go to another company.
     pub key: Option<SecretString>,
+    /// It is not sent to a model that refuses one.
     pub temperature: Option<f64>,
     pub calls: CallStyle,
     /// Whether screenshots are sent. By default they are, unless `url` is set.
     pub vision: Option<bool>,
     /// By default the list price of a well-known model.
     pub price: Option<Price>,
+    /// The room for one answer, thinking included. By default 16,384 for a model that is known to think, else 4,096.
+    pub max_output_tokens: Option<u32>,
     /// For each try.
     pub timeout: Duration,
     /// How many tries may follow the first.
@@ -50,6 +53,7 @@ impl ModelOptions {
             calls: CallStyle::default(),
             vision: None,
             price: None,
+            max_output_tokens: None,
             timeout: Duration::from_secs(120),
             retries: 4,
             max_in_flight: 8,
@@ -67,6 +71,7 @@ impl fmt::Debug for ModelOptions {
             .field("calls", &self.calls)
             .field("vision", &self.vision)
             .field("price", &self.price)
+            .field("max_output_tokens", &self.max_output_tokens)
             .field("timeout", &self.timeout)
             .field("retries", &self.retries)
             .field("max_in_flight", &self.max_in_flight)

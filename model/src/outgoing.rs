@@ -1,132 +1,123 @@
 //! Turns a request into genai's terms, in the shape that each wire format accepts.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use genai::chat::{
-    self, CacheControl, ChatMessage, ChatOptions, ChatRequest, ChatRole, ContentPart, JsonSpec, ReasoningEffort,
-    ToolChoice, ToolResponse,
-};
+use genai::chat::{self, ChatOptions, ChatRequest, JsonSpec, ToolChoice};
 use serde_json::{Value, json};
 
-use super::call_ids::{SentIds, is_plain};
-use super::endpoint::{Endpoint, Wire};
-use super::{CallStyle, Request, ToolDefinition, Turn, json_style};
+use super::address::Wire;
+use super::endpoint::Endpoint;
+use super::messages::MessageFormat;
+use super::workarounds::{Workaround, Workarounds};
+use super::{Request, ToolDefinition, Turn, history, json_style, responses_input, schema};
 
-/// Stands for a text that must be there but is blank, which Anthropic and Gemini refuse.
-const BLANK: &str = "(empty)";
-const LONGEST_NAME: usize = 64;
+/// One try of a call.
+pub(super) struct Outgoing<'a> {
+    pub request: &'a Request,
+    /// In JSON style, the tools that the answer must name one of. The request itself then has none.
+    pub json_tools: Option<&'a [ToolDefinition]>,
+    pub endpoint: &'a Endpoint,
+    pub workarounds: &'a Workarounds,
+    pub temperature: Option<f64>,
+    pub vision: bool,
+}
 
-pub(super) fn options(request: &Request, endpoint: &Endpoint, style: CallStyle) -> ChatOptions {
-    let mut options = ChatOptions::default().with_max_tokens(request.max_output_tokens).with_capture_raw_body(true);
-    if endpoint.wire == Wire::OpenAi {
-        // This effort is never sent. With none, genai would read one off the name, and ask for "qwen-max" as "qwen".
-        options = options.with_reasoning_effort(ReasoningEffort::Budget(0));
+impl Outgoing<'_> {
+    pub fn wire(&self) -> Wire {
+        self.workarounds.wire(self.endpoint)
     }
-    match (style, endpoint.wire) {
+
+    pub fn build(&self) -> (ChatRequest, ChatOptions) {
+        let (wire, has) = (self.wire(), |workaround| self.workarounds.has(workaround));
+        let mut turns = history::portable(&self.request.turns, self.vision);
+        if wire == Wire::Chat && has(Workaround::AssistantAfterResults) {
+            turns = history::with_answers_after_results(turns);
+        }
+        let mut options = ChatOptions::default().with_capture_raw_body(true);
+        options.temperature = self.temperature.filter(|_| !has(Workaround::NoTemperature));
         // Anthropic refuses a forced call whenever the model thinks, and leaves out the text that explains one.
-        (CallStyle::Native, Wire::Anthropic) => options,
-        (CallStyle::Native, _) => options.with_tool_choice(ToolChoice::Required),
-        (CallStyle::Json, Wire::OpenAi) => {
-            let schema = if endpoint.is_custom { json_style::exact_schema } else { json_style::portable_schema };
+        if self.json_tools.is_none() && wire != Wire::Anthropic && !has(Workaround::NoForcedCall) {
+            options = options.with_tool_choice(ToolChoice::Required);
+        }
+
+        let mut chat = ChatRequest::default();
+        if wire != Wire::Responses {
+            let signs_calls = self.endpoint.family.needs_signed_calls();
+            let format = MessageFormat { wire, signs_calls, has_reasoning: has(Workaround::ReasoningContent) };
+            chat.messages = format.messages(&self.request.system, &turns);
+        }
+        if !self.request.tools.is_empty() {
+            chat = chat.with_tools(self.request.tools.iter().map(|tool| self.tool(tool)));
+        }
+        let options = match wire {
+            Wire::Chat => options.with_extra_body(self.chat_fields()),
+            Wire::Responses => options.with_extra_body(self.responses_fields(&turns)),
+            Wire::Anthropic | Wire::Gemini => ChatOptions {
+                response_format: self.answer_schema().map(|schema| JsonSpec::new("call", schema).into()),
+                ..options.with_max_tokens(self.request.max_output_tokens)
+            },
+        };
+        (chat, options)
+    }
+
+    fn chat_fields(&self) -> Value {
+        let has = |workaround| self.workarounds.has(workaround);
+        let is_renamed = has(Workaround::MaxCompletionTokens) && !has(Workaround::MaxTokens);
+        let limit = if is_renamed { "max_completion_tokens" } else { "max_tokens" };
+        let mut fields = json!({"model": self.endpoint.model, limit: self.request.max_output_tokens});
+        if let Some(schema) = self.answer_schema() {
             // genai's own option is always strict, which would make every optional argument required.
-            let format =
-                json!({"type": "json_schema", "json_schema": {"name": "call", "schema": schema(&request.tools)}});
-            options.with_extra_body(json!({"response_format": format}))
+            fields["response_format"] =
+                json!({"type": "json_schema", "json_schema": {"name": "call", "schema": schema}});
         }
-        (CallStyle::Json, _) => {
-            options.with_response_format(JsonSpec::new("call", json_style::portable_schema(&request.tools)))
-        }
-    }
-}
-
-pub(super) fn chat(request: &Request, wire: Wire, vision: bool) -> ChatRequest {
-    let mut ids = SentIds::default();
-    let mut turns: Vec<_> = request.turns.iter().map(|turn| parts(turn, wire, vision, &mut ids)).collect();
-    turns.retain(|(_, parts)| !parts.is_empty());
-    if wire == Wire::Anthropic
-        && let [.., (_, recurring), _] = turns.as_mut_slice()
-        && let Some(part) = recurring.last_mut()
-    {
-        mark_for_cache(part);
+        fields
     }
 
-    let mut messages: Vec<ChatMessage> = Vec::new();
-    if !request.system.trim().is_empty() {
-        let system = ChatMessage::system(request.system.as_str());
-        messages.push(if wire == Wire::Anthropic { system.with_options(CacheControl::Ephemeral) } else { system });
+    fn responses_fields(&self, turns: &[Turn]) -> Value {
+        let has_breakpoints = !self.workarounds.has(Workaround::NoCacheBreakpoints);
+        let mut fields = json!({
+            "model": self.endpoint.azure_deployment().unwrap_or(&self.endpoint.model),
+            "input": responses_input::input(&self.request.system, turns, has_breakpoints),
+            "max_output_tokens": self.request.max_output_tokens,
+        });
+        if has_breakpoints {
+            fields["prompt_cache_options"] = json!({"mode": "explicit"});
+        }
+        if let Some(schema) = self.answer_schema() {
+            fields["text"] =
+                json!({"format": {"type": "json_schema", "name": "call", "schema": schema, "strict": false}});
+        }
+        fields
     }
-    for (role, parts) in turns {
-        // Many servers insist that roles alternate.
-        match messages.last_mut().filter(|last| last.role == role) {
-            Some(last) => {
-                parts.into_iter().for_each(|part| last.content.push(part));
-                if wire == Wire::OpenAi && role == ChatRole::User {
-                    // A part that genai drops, but that keeps it from running the texts together.
-                    last.content.push(ContentPart::from_custom(Value::Null, None));
-                }
-            }
-            None => messages.push(ChatMessage::new(role, parts)),
-        }
+
+    fn answer_schema(&self) -> Option<Value> {
+        let tools = self.json_tools?;
+        Some(match self.wire() {
+            Wire::Chat if !self.is_openai() => json_style::exact_schema(tools),
+            Wire::Anthropic => Some(schema::without_limits(&json_style::portable_schema(tools)))
+                .filter(schema::is_enforceable)
+                .unwrap_or_else(|| json_style::schema_with_arguments_as_text(tools)),
+            _ => json_style::portable_schema(tools),
+        })
     }
-    let chat = ChatRequest::new(messages);
-    if request.tools.is_empty() { chat } else { chat.with_tools(request.tools.iter().map(tool)) }
-}
 
-fn tool(tool: &ToolDefinition) -> chat::Tool {
-    chat::Tool::new(tool.name.clone()).with_description(&tool.description).with_schema(tool.parameters.clone())
-}
+    fn tool(&self, tool: &ToolDefinition) -> chat::Tool {
+        let parameters = match self.wire() {
+            Wire::Anthropic => schema::without_limits(&schema::with_plain_root(&tool.parameters)),
+            _ if self.is_openai() => schema::with_plain_root(&tool.parameters),
+            _ => tool.parameters.clone(),
+        };
+        let mut sent = chat::Tool::new(tool.name.clone()).with_description(&tool.description).with_schema(parameters);
+        // Responses is strict unless it is told otherwise, which would make every optional argument required.
+        sent.strict = (self.wire() == Wire::Responses).then_some(false);
+        sent
+    }
 
-fn parts(turn: &Turn, wire: Wire, vision: bool, ids: &mut SentIds) -> (ChatRole, Vec<ContentPart>) {
-    let text_part = |text: &str| match wire {
-        // As a block of its own, a text looks the same to the cache whatever follows it.
-        Wire::Anthropic => ContentPart::from_custom(json!({"type": "text", "text": text}), None),
-        _ => ContentPart::from_text(text),
-    };
-    match turn {
-        Turn::User { text, image } => {
-            let image = image.as_ref().filter(|image| vision && !image.is_empty());
-            let image =
-                image.map(|jpeg| ContentPart::from_binary_base64("image/jpeg", BASE64_STANDARD.encode(jpeg), None));
-            (ChatRole::User, image.into_iter().chain([text_part(or_blank(text))]).collect())
-        }
-        Turn::Assistant { text, calls } => {
-            let calls = calls.iter().map(|call| {
-                ContentPart::ToolCall(chat::ToolCall {
-                    call_id: ids.call(&call.id),
-                    fn_name: valid_name(&call.name),
-                    fn_arguments: if call.arguments.is_object() { call.arguments.clone() } else { json!({}) },
-                    thought_signatures: (wire == Wire::Gemini).then(|| call.signatures.clone()),
-                })
-            });
-            let text = (!text.trim().is_empty()).then(|| text_part(text));
-            (ChatRole::Assistant, text.into_iter().chain(calls).collect())
-        }
-        Turn::Result { call, name, text } => {
-            let result = ToolResponse::new(ids.result(call), or_blank(text)).with_fn_name(valid_name(name));
-            let role = if wire == Wire::Anthropic { ChatRole::User } else { ChatRole::Tool };
-            (role, vec![ContentPart::ToolResponse(result)])
+    /// Whether OpenAI's own rules for schemas hold, and not those of a server that only speaks its format.
+    fn is_openai(&self) -> bool {
+        let endpoint = self.endpoint;
+        match self.wire() {
+            Wire::Responses => true,
+            Wire::Chat => !endpoint.is_custom || endpoint.is_azure || endpoint.family.is_openai_reasoning_model(),
+            Wire::Anthropic | Wire::Gemini => false,
         }
     }
-}
-
-/// genai can only mark the end of a message, which after merging may be the turn that changes.
-fn mark_for_cache(part: &mut ContentPart) {
-    let mut block = match &*part {
-        ContentPart::Custom(text) => text.data.clone(),
-        ContentPart::ToolResponse(result) => {
-            json!({"type": "tool_result", "content": result.content, "tool_use_id": result.call_id})
-        }
-        _ => return,
-    };
-    block["cache_control"] = json!({"type": "ephemeral"});
-    *part = ContentPart::from_custom(block, None);
-}
-
-fn or_blank(text: &str) -> &str {
-    if text.trim().is_empty() { BLANK } else { text }
-}
-
-/// A name that a model made up must not get every later request refused.
-fn valid_name(name: &str) -> String {
-    let plain = |character| if is_plain(character) { character } else { '_' };
-    or_blank(name).chars().map(plain).take(LONGEST_NAME).collect()
 }

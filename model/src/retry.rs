@@ -7,23 +7,49 @@ use genai::webc;
 use serde_json::Value;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
+/// An overload or a rate limit seldom ends within seconds. Tripled each time, four waits come to a minute.
+const FIRST_WAIT_WHEN_BUSY: Duration = Duration::from_millis(1_500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 pub(super) struct Failure {
     /// May quote the server at any length, credentials included.
     pub cause: String,
     pub is_transient: bool,
-    pub retry_after: Option<Duration>,
+    /// Of the server's answer, if one came and was an error.
+    pub status: Option<u16>,
+    retry_after: Option<Duration>,
 }
 
 impl Failure {
     pub fn transient(cause: String) -> Self {
-        Self { cause, is_transient: true, retry_after: None }
+        Self { cause, is_transient: true, status: None, retry_after: None }
     }
 
     /// Gateways report an outage behind them with status 200, so this is worth another try.
     pub fn unreadable(body: &str) -> Self {
         Self::transient(format!("the server's answer is not a model's: {}", message_in(body)))
+    }
+
+    /// The wait after `retries` earlier ones. `jitter`, from 0 to 1, keeps workers from coming back together.
+    pub fn wait(&self, retries: u32, jitter: f64) -> Duration {
+        let grown = |first: Duration, factor: u32| first.saturating_mul(factor.saturating_pow(retries));
+        let is_busy = matches!(self.status, Some(429 | 503 | 529));
+        match self.retry_after.or(is_busy.then(|| grown(FIRST_WAIT_WHEN_BUSY, 3))) {
+            Some(least) => least.min(LONGEST_WAIT).mul_f64(1.0 + jitter / 4.0),
+            None => grown(FIRST_WAIT, 2).min(LONGEST_WAIT).mul_f64(1.0 - jitter / 2.0),
+        }
+    }
+
+    fn of_status(status: u16, body: &str, retry_after: Option<Duration>) -> Self {
+        let error = error_in(body);
+        // OpenAI reports an empty account as a rate limit.
+        let is_unpaid = error["code"] == "insufficient_quota";
+        Self {
+            cause: format!("status {status}: {}", message_in(body)),
+            is_transient: matches!(status, 408 | 409 | 429 | 500..=599) && !is_unpaid,
+            status: Some(status),
+            retry_after: retry_after.or_else(|| retry_delay(&error)),
+        }
     }
 }
 
@@ -31,8 +57,6 @@ impl From<genai::Error> for Failure {
     fn from(error: genai::Error) -> Self {
         match error {
             genai::Error::WebModelCall { webc_error, .. } => Self::from(webc_error),
-            // Its own message quotes the whole request.
-            genai::Error::ChatResponseGeneration { response_body, .. } => Self::unreadable(&response_body.to_string()),
             other => Self { is_transient: false, ..Self::transient(other.to_string()) },
         }
     }
@@ -43,11 +67,8 @@ impl From<webc::Error> for Failure {
         match error {
             webc::Error::ResponseFailedStatus { status, body, headers } => {
                 let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
-                Self {
-                    cause: format!("status {}: {}", status.as_u16(), message_in(&body)),
-                    is_transient: matches!(status.as_u16(), 408 | 409 | 429 | 500..=599),
-                    retry_after: retry_after(header("retry-after-ms"), header("retry-after"), SystemTime::now()),
-                }
+                let asked = retry_after(header("retry-after-ms"), header("retry-after"), SystemTime::now());
+                Self::of_status(status.as_u16(), &body, asked)
             }
             webc::Error::ResponseFailedNotJson { body, .. } | webc::Error::ResponseFailedInvalidJson { body, .. } => {
                 Self::unreadable(&body)
@@ -62,9 +83,23 @@ impl From<webc::Error> for Failure {
     }
 }
 
-fn message_in(body: &str) -> String {
+/// Google's OpenAI-compatible API puts it in a list.
+fn error_in(body: &str) -> Value {
     let json: Value = serde_json::from_str(body).unwrap_or_default();
-    json["error"]["message"].as_str().unwrap_or(body).to_owned()
+    json.get(0).unwrap_or(&json)["error"].clone()
+}
+
+fn message_in(body: &str) -> String {
+    let error = error_in(body);
+    let message = error["message"].as_str().unwrap_or(body);
+    // OpenRouter's own message only says that the provider behind it refused.
+    error["metadata"]["raw"].as_str().map_or_else(|| message.to_owned(), |raw| format!("{message}: {raw}"))
+}
+
+/// Gemini asks for a wait in the body, as in `"retryDelay": "45s"`.
+fn retry_delay(error: &Value) -> Option<Duration> {
+    let delay = error["details"].as_array()?.iter().find_map(|detail| detail["retryDelay"].as_str())?;
+    Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok()
 }
 
 fn retry_after(milliseconds: Option<&str>, seconds_or_date: Option<&str>, now: SystemTime) -> Option<Duration> {
@@ -76,14 +111,6 @@ fn retry_after(milliseconds: Option<&str>, seconds_or_date: Option<&str>, now: S
     milliseconds
         .and_then(|text| number(text, 1000.0))
         .or_else(|| seconds_or_date.and_then(|text| number(text, 1.0).or_else(|| date(text))))
-}
-
-/// The wait after `retries` earlier ones. `jitter`, from 0 to 1, keeps workers from coming back together.
-pub(super) fn wait(retries: u32, retry_after: Option<Duration>, jitter: f64) -> Duration {
-    match retry_after {
-        Some(asked) => asked.min(LONGEST_WAIT).mul_f64(1.0 + jitter / 4.0),
-        None => FIRST_WAIT.saturating_mul(2u32.saturating_pow(retries)).min(LONGEST_WAIT).mul_f64(1.0 - jitter / 2.0),
-    }
 }
 
 #[cfg(test)]
@@ -103,13 +130,40 @@ mod tests {
 
     #[test]
     fn waits_double_up_to_a_cap() {
-        assert_eq!([0, 1, 2, u32::MAX].map(|retries| wait(retries, None, 0.0).as_millis()), [500, 1000, 2000, 60_000]);
-        assert_eq!(wait(1, None, 1.0), FIRST_WAIT);
+        let failure = Failure::of_status(500, "", None);
+        assert_eq!(
+            [0, 1, 2, u32::MAX].map(|retries| failure.wait(retries, 0.0).as_millis()),
+            [500, 1000, 2000, 60_000]
+        );
+        assert_eq!(failure.wait(1, 1.0), FIRST_WAIT);
+    }
+
+    #[test]
+    fn an_overload_that_names_no_wait_gets_a_minute_in_all() {
+        for status in [429, 503, 529] {
+            let failure = Failure::of_status(status, "", None);
+            assert_eq!((0..4).map(|retries| failure.wait(retries, 0.0)).sum::<Duration>().as_secs(), 60);
+        }
     }
 
     #[test]
     fn the_wait_that_a_server_asks_for_is_kept_up_to_a_cap() {
-        assert_eq!([0.0, 1.0].map(|jitter| wait(0, Some(Duration::from_secs(8)), jitter).as_secs()), [8, 10]);
-        assert_eq!(wait(0, retry_after(None, Some("1e300"), SystemTime::UNIX_EPOCH), 0.0), LONGEST_WAIT);
+        let asking = |seconds| Failure::of_status(429, "", retry_after(None, Some(seconds), SystemTime::UNIX_EPOCH));
+        assert_eq!([0.0, 1.0].map(|jitter| asking("8").wait(0, jitter).as_secs()), [8, 10]);
+        assert_eq!(asking("1e300").wait(0, 0.0), LONGEST_WAIT);
+    }
+
+    #[test]
+    fn geminis_wait_is_read_from_the_body() {
+        let body = r#"{"error": {"message": "Slow down", "details": [{"violations": []}, {"retryDelay": "45.5s"}]}}"#;
+        for body in [body.to_owned(), format!("[{body}]")] {
+            let failure = Failure::of_status(429, &body, None);
+            assert_eq!((failure.wait(0, 0.0).as_millis(), failure.cause.as_str()), (45_500, "status 429: Slow down"));
+        }
+    }
+
+    #[test]
+    fn an_empty_account_is_not_tried_again() {
+        assert!(!Failure::of_status(429, r#"{"error": {"code": "insufficient_quota"}}"#, None).is_transient);
     }
 }
