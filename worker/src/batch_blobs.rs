@@ -11,7 +11,7 @@ use troupe_protocol::{BatchExtras, BlobId, FormatError, Reading, Readings, Threa
 use troupe_store::{Job, Store, retry_while_unavailable};
 
 use crate::ConversationError;
-use crate::needs::{AUDIT, STRICT};
+use crate::needs::{AUDIT, NAVIGATION_TIMEOUT, STRICT, TRACE};
 
 /// Enough for the readings of about 50,000 tests, whose jobs are claimed in any order.
 const MOST_BLOBS_KEPT: usize = 200;
@@ -46,14 +46,14 @@ impl BatchBlobs {
         Ok((steps.iter().enumerate().map(of).collect(), readings.reason_to_skip(position).map(str::to_owned)))
     }
 
-    /// The needs of the job's queue say whether it has any.
+    /// The needs of the job's queue say whether it must have any.
     pub(crate) async fn extras(&self, store: &dyn Store, job: &Job) -> Result<ThreadExtras, ConversationError> {
-        if !job.queue.needs.iter().any(|need| need == STRICT || need == AUDIT) {
-            return Ok(ThreadExtras::default());
-        }
+        let has_some = job.queue.needs.iter().any(|need| [STRICT, AUDIT, NAVIGATION_TIMEOUT, TRACE].contains(&&**need));
         let (id, what) = (BatchExtras::blob_id(&job.queue.batch), "what its batch was submitted with");
         let missing = || ConversationError::BadInput(format!("{what} is missing from the store"));
-        let read = || async { fetch(store, job, &id, what).await?.ok_or_else(missing) };
+        let read = || async {
+            fetch(store, job, &id, what).await?.or_else(|| (!has_some).then(BatchExtras::default)).ok_or_else(missing)
+        };
         Ok(self.extras.entry(&id).get_or_try_init(read).await?.of_unit(job.position))
     }
 }

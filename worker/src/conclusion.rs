@@ -1,12 +1,13 @@
 //! Ending an attempt: its result, and the attempt that may follow it.
 
 use troupe_protocol::{
-    AttemptResult, Event, Failure, PastRun, Role, Screenshots, SentWrites, Status, StepEnded, ThreadId, Timestamp,
-    Verdict, WorkerId, history_key,
+    AttemptResult, BatchId, BatchResults, Event, Failure, PastRun, Role, Screenshots, SentWrites, Status, StepEnded,
+    ThreadId, Timestamp, Verdict, WorkerId, history_key,
 };
 use troupe_store::{Claim, Job, Lease, Sequel, StoreError, retry_while_unavailable};
 
 use crate::journal::{Journal, read_log};
+use crate::needs::QUARANTINE;
 use crate::{ConversationError, Host};
 
 const MOST_RESTARTS: u32 = 2;
@@ -101,10 +102,18 @@ async fn finish(
         && retry_while_unavailable(|| host.store.status(batch))
             .await?
             .is_some_and(|status| status.summary.failed + status.summary.error >= most)
+        && (!job.queue.needs.iter().any(|need| need == QUARANTINE) || failures_that_count(host, batch).await? >= most)
     {
         retry_while_unavailable(|| host.store.cancel(batch)).await?;
     }
     Ok(result)
+}
+
+/// The store's own counts include quarantined tests.
+async fn failures_that_count(host: &Host, batch: &BatchId) -> Result<usize, StoreError> {
+    let Some(spec) = retry_while_unavailable(|| host.store.batch(batch)).await? else { return Ok(0) };
+    let counted = BatchResults::new(&spec, &retry_while_unavailable(|| host.store.attempts(batch, 0)).await?).counted();
+    Ok(counted.failed + counted.error)
 }
 
 /// The restart or retry that `result` calls for.

@@ -10,6 +10,8 @@ use troupe_store::Renewal;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Interruption {
+    /// As `HandOver`, but input that has begun is finished, and the checks that follow it are given a moment.
+    Pause,
     /// The step in progress fails, and teardown steps still run.
     TimedOut(Duration),
     /// The thread is left as it is, for another holder to go on with.
@@ -59,5 +61,11 @@ impl Control {
     /// Waits for an interruption, and leaves it to be taken.
     pub(crate) async fn interrupted(&self) -> Option<Interruption> {
         self.pending.subscribe().wait_for(Option::is_some).await.ok().and_then(|pending| *pending)
+    }
+
+    /// As [`Control::interrupted`], for one that outweighs a pause.
+    pub(crate) async fn interrupted_beyond_pause(&self) -> Option<Interruption> {
+        let outweighs = |pending: &Option<Interruption>| *pending > Some(Interruption::Pause);
+        self.pending.subscribe().wait_for(outweighs).await.ok().and_then(|pending| *pending)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use troupe_protocol::{EventBody, Reading, RunSettings, Started, Status, ThreadId};
-use troupe_store::{LiveWorker, Queue, retry_while_unavailable};
+use troupe_store::{LiveWorker, Queue, Store, retry_while_unavailable};
 
 use crate::conversation::check_message;
 use crate::journal::{Journal, read_log};
@@ -51,13 +51,13 @@ pub async fn create(
     hand_over(host, &journal, messages).await
 }
 
-/// Adds `messages`, which may be none, and queues the thread if it has anything to do.
+/// Adds `messages`, which may be none, and queues the thread if it has anything to do. That ends its pause.
 pub async fn send(host: &Host, thread: &ThreadId, messages: &[String]) -> Result<()> {
     let info = retry_while_unavailable(|| host.store.thread(thread))
         .await?
         .ok_or_else(|| ConversationError::NotFound(thread.clone()))?;
     if messages.is_empty() && info.has_job {
-        return Ok(());
+        return Ok(retry_while_unavailable(|| host.store.unpause(thread)).await?);
     }
     let claim = acquire(host, thread).await?;
     let opened = async {
@@ -94,6 +94,12 @@ async fn hand_over(host: &Host, journal: &Journal, messages: &[String]) -> Resul
         Some(queue) => retry_while_unavailable(|| host.store.enqueue(&journal.lease, &queue, RANK)).await,
         None => retry_while_unavailable(|| host.store.dequeue(&journal.lease)).await,
     }?)
+}
+
+/// What a worker must have to go on with the thread, as one of `workers` would be asked. None before it has begun.
+pub async fn needs_of(store: &dyn Store, thread: &ThreadId, workers: &[LiveWorker]) -> Result<Option<Vec<String>>> {
+    let state = Thread::fold(&read_log(store, thread).await?);
+    Ok(state.started.is_some().then(|| queue_for(&state, workers).needs))
 }
 
 /// A secret that none of `workers` has is no need. Nothing would tell why the thread waits, while its step names it.

@@ -19,6 +19,10 @@ pub enum ConversationError {
     AmidTest(ThreadId),
     #[error("thread {0} waits for a lock, or for its suite's setup or tests")]
     Blocked(ThreadId),
+    #[error("thread {0} was stopped, which is final, and nothing was run: fork it, or send it a message")]
+    Stopped(ThreadId),
+    #[error("thread {thread} is held by {holder}, whose release of Troupe cannot pause it")]
+    CannotPause { thread: ThreadId, holder: WorkerId },
     #[error("thread {thread} cannot be restored: {cause}")]
     Log { thread: ThreadId, cause: LogError },
     /// The agent differs from the thread's in a way that is not allowed.
@@ -26,6 +30,8 @@ pub enum ConversationError {
     Refused { thread: ThreadId, difference: String },
     #[error("{0}")]
     BadInput(String),
+    #[error("there is no page to look at: {0}")]
+    NoPage(String),
     #[error(transparent)]
     Vault(#[from] VaultError),
     #[error(transparent)]

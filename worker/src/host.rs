@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use tokio::sync::Mutex;
 use troupe_browser::{BrowserError, Browsers, HostPattern, TypingRule};
-use troupe_protocol::{AttemptResult, ThreadId, WorkerId};
+use troupe_protocol::{AttemptResult, Isolation, ThreadId, WorkerId};
 use troupe_store::{Store, StoreError};
 
 use crate::batch_blobs::BatchBlobs;
-use crate::{RemoteWorkspace, Secrets, Vault, Workspace, WorkspaceError};
+use crate::{Mailpit, RemoteWorkspace, Secrets, Vault, Workspace, WorkspaceError};
 
 /// A store, a browser and the secrets. Clones share them.
 #[derive(Clone)]
@@ -18,8 +18,12 @@ use crate::{RemoteWorkspace, Secrets, Vault, Workspace, WorkspaceError};
 pub struct Host {
     pub store: Arc<dyn Store>,
     pub browsers: Browsers,
+    /// Between the tests of a batch, unless the batch asks for more. Any other conversation has a new context.
+    pub isolation: Isolation,
     /// Where attempts have their files, commands and browser, if not on this machine.
     pub workspace: Option<RemoteWorkspace>,
+    /// Where the site under test sends its email.
+    pub mail: Option<Mailpit>,
     pub secrets: Secrets,
     /// For a secret's name, the only hosts at which it may be typed. One that is not here may be typed anywhere.
     pub secret_hosts: BTreeMap<String, Vec<HostPattern>>,
@@ -45,7 +49,9 @@ impl Host {
         Self {
             store,
             browsers: Browsers::default(),
+            isolation: Isolation::default(),
             workspace: None,
+            mail: None,
             secrets: Secrets::from_env(),
             secret_hosts: BTreeMap::new(),
             vault: Vault::from_env(),

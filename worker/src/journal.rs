@@ -8,12 +8,12 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use troupe_browser::Clock;
 use troupe_protocol::{
     BlobId, Details, Ending, Event, EventBody, Message, Observation, Record, Status, StepEnded, StepSpec, ThreadId,
-    Timestamp, Write, encode,
+    Timestamp, TraceLink, Write, encode,
 };
 use troupe_store::{Blob, Lease, Store, StoreError, retry_while_unavailable};
 
 use crate::thread::Thread;
-use crate::{ConversationError, Secrets};
+use crate::{Attendance, ConversationError, Secrets};
 
 pub(crate) struct Journal {
     pub(crate) lease: Lease,
@@ -21,6 +21,7 @@ pub(crate) struct Journal {
     secrets: Secrets,
     clock: Clock,
     log: Mutex<Log>,
+    attendance: Mutex<Attendance>,
     /// One append at a time.
     sending: tokio::sync::Mutex<()>,
 }
@@ -33,6 +34,8 @@ struct Log {
     unsent: Vec<String>,
     unsent_blobs: Vec<Blob>,
     attached: HashSet<BlobId>,
+    /// For the next `step_ended` or `verdict`.
+    trace: Option<TraceLink>,
 }
 
 /// The whole log, or why it cannot be resumed.
@@ -47,7 +50,23 @@ impl Journal {
         let state = Thread::fold(&records);
         let log = Log { state, events: records.into_iter().map(|record| record.event).collect(), ..Log::default() };
         let (store, secrets) = (host.store.clone(), host.secrets.clone());
-        Self { lease, store, secrets, clock, log: Mutex::new(log), sending: Default::default() }
+        Self {
+            lease,
+            store,
+            secrets,
+            clock,
+            log: Mutex::new(log),
+            attendance: Mutex::default(),
+            sending: Default::default(),
+        }
+    }
+
+    pub(crate) fn attendance(&self) -> Attendance {
+        *self.attendance.lock()
+    }
+
+    pub(crate) fn attend(&self, attendance: Attendance) {
+        *self.attendance.lock() = attendance;
     }
 
     /// Not to be kept while recording or waiting.
@@ -110,14 +129,15 @@ impl Journal {
         self.record([EventBody::Verdict(ending)]);
     }
 
-    /// Stores a write's event, unless the thread's test is over. Returns whether the write may be sent.
-    pub(crate) async fn store_write(&self, method: &str, url: String, is_routine: bool) -> bool {
+    /// Stores the event of a write by this user, unless the thread's test is over and nobody has taken over its page.
+    /// Returns whether the write may be sent.
+    pub(crate) async fn store_write_of(&self, user: &str, method: &str, url: String, is_routine: bool) -> bool {
         {
             let mut log = self.log.lock();
-            if log.state.test().is_some() && log.state.status != Status::Running {
+            if log.state.test().is_some() && log.state.status != Status::Running && !self.attendance().is_present() {
                 return false;
             }
-            let action = log.state.last_page_action().map(|act| act.seq).filter(|_| !is_routine);
+            let action = log.state.last_page_action_of(user).map(|act| act.seq).filter(|_| !is_routine);
             log.record(EventBody::Write(Write { action, method: method.to_owned(), url }));
         }
         self.flush().await.is_ok()
@@ -131,6 +151,11 @@ impl Journal {
             log.unsent_blobs.push(blob);
         }
         id
+    }
+
+    /// It goes into the next `step_ended` or `verdict`.
+    pub(crate) fn link_trace(&self, link: TraceLink) {
+        self.log.lock().trace = Some(link);
     }
 
     pub(crate) async fn blob(&self, id: &BlobId) -> Result<Option<Vec<u8>>, StoreError> {
@@ -169,7 +194,10 @@ impl Log {
         self.record_with(body, Details::default());
     }
 
-    fn record_with(&mut self, body: EventBody, details: Details) {
+    fn record_with(&mut self, body: EventBody, mut details: Details) {
+        if matches!(body, EventBody::StepEnded(_) | EventBody::Verdict(_)) {
+            details.trace = self.trace.take();
+        }
         let record = Record::new(Event { seq: self.state.len, at: Timestamp::now(), body }, details);
         self.state.apply(&record);
         self.unsent.push(encode(&record));

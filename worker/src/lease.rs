@@ -6,7 +6,7 @@ use tokio::task::JoinHandle;
 use troupe_protocol::{LeaseToken, ThreadId};
 use troupe_store::{Acquired, Claim, Holder, Lease, retry_while_unavailable};
 
-use crate::{Control, ConversationError, Host};
+use crate::{Control, ConversationError, Host, Interruption};
 
 /// Waits out a dead holder's lease, and refuses a live holder's: one that is seen to renew it.
 pub(crate) async fn acquire(host: &Host, thread: &ThreadId) -> Result<Claim, ConversationError> {
@@ -25,23 +25,37 @@ pub(crate) async fn acquire(host: &Host, thread: &ThreadId) -> Result<Claim, Con
 }
 
 /// Renews a lease until it is dropped. A supervisor does this for its workers' leases.
-pub(crate) struct Keeper(JoinHandle<()>);
+pub(crate) struct Keeper(Vec<JoinHandle<()>>);
 
 impl Keeper {
     pub(crate) fn start(host: &Host, lease: &Lease, control: &Control) -> Self {
         let (host, leases, control) = (host.clone(), [lease.clone()], control.clone());
-        Self(tokio::spawn(async move {
+        Self(vec![tokio::spawn(async move {
             loop {
                 tokio::time::sleep(host.renewal_interval()).await;
                 let renewals = host.store.renew(&leases, host.lease).await;
                 renewals.into_iter().flatten().for_each(|renewal| control.heed(renewal));
             }
-        }))
+        })])
+    }
+
+    /// From now on it also passes on a pause of the thread. One that resumes the thread first ends the earlier pause.
+    pub(crate) fn heeding_pauses(mut self, host: &Host, thread: &ThreadId, control: &Control) -> Self {
+        let (host, thread, control) = (host.clone(), thread.clone(), control.clone());
+        self.0.push(tokio::spawn(async move {
+            loop {
+                tokio::time::sleep(host.renewal_interval()).await;
+                if host.store.paused().await.is_ok_and(|paused| paused.contains(&thread)) {
+                    control.interrupt(Interruption::Pause);
+                }
+            }
+        }));
+        self
     }
 }
 
 impl Drop for Keeper {
     fn drop(&mut self) {
-        self.0.abort();
+        self.0.iter().for_each(JoinHandle::abort);
     }
 }

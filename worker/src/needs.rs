@@ -2,7 +2,7 @@
 //! could not do.
 
 use troupe_language::Secrets;
-use troupe_protocol::{Reading, RecordingMode, StepSpec, ThreadExtras};
+use troupe_protocol::{BrowserAction, Check, Reading, RecordingMode, Simulation, StepSpec, ThreadExtras, TraceMode};
 use troupe_store::LiveWorker;
 
 pub const MODEL: &str = "model";
@@ -14,8 +14,65 @@ pub const LISTS_SECRETS: &str = "lists-secrets";
 pub const STRICT: &str = "strict";
 /// To log what pages show, and to sabotage a step.
 pub const AUDIT: &str = "audit";
+/// To send a request, and read its response.
+pub const REQUESTS: &str = "requests";
+/// To leave quarantined tests out of the count for `--max-failures`.
+pub const QUARANTINE: &str = "quarantine";
+/// To switch users, or to start from a setup that did.
+pub const USERS: &str = "users";
+/// To change and read cookies and storage.
+pub const SITE_DATA: &str = "site-data";
+/// To mock requests, go offline and check what was sent.
+pub const MOCKS: &str = "mocks";
+/// To set the clock, the position, permissions and the colour scheme.
+pub const TIME_AND_PLACE: &str = "time-and-place";
+/// To open and check email. Only a worker that has a Mailpit offers it.
+pub const MAIL: &str = "mail";
+pub const CONDITIONS: &str = "conditions";
+pub const SCRIPT: &str = "script";
+/// To go by a batch's own time limit for navigation.
+pub const NAVIGATION_TIMEOUT: &str = "navigation-timeout";
+/// To trace every step. A worker without it traces none, which is right for `off` and does no harm by default.
+pub const TRACE: &str = "trace";
+/// To let go of a thread that is paused. No queue needs it.
+pub const PAUSE: &str = "pause";
+/// To compare a picture with its baseline.
+const LOOKS: &str = "looks";
 /// What every worker of this release offers, whatever its settings.
-pub const ABILITIES: &[&str] = &[STRICT, AUDIT, "language-2"];
+pub const ABILITIES: &[&str] = &[
+    STRICT,
+    AUDIT,
+    "language-2",
+    QUARANTINE,
+    REQUESTS,
+    USERS,
+    SITE_DATA,
+    MOCKS,
+    TIME_AND_PLACE,
+    CONDITIONS,
+    SCRIPT,
+    NAVIGATION_TIMEOUT,
+    LOOKS,
+    TRACE,
+    PAUSE,
+];
+
+/// What a worker must be able to do for `action`, beyond what every direct step needs.
+pub fn ability_needed(action: &BrowserAction) -> Option<&'static str> {
+    match action.unqualified() {
+        action if troupe_protocol::is_about_request(&action) => Some(REQUESTS),
+        BrowserAction::SwitchUser { .. } => Some(USERS),
+        _ if troupe_protocol::uses_site_data(action) => Some(SITE_DATA),
+        BrowserAction::Simulate(Simulation::Mock(_) | Simulation::EndMocks { .. } | Simulation::Network { .. })
+        | BrowserAction::Verify(Check::Sent(_)) => Some(MOCKS),
+        BrowserAction::Simulate(_) => Some(TIME_AND_PLACE),
+        BrowserAction::OpenEmail { .. } | BrowserAction::Verify(Check::Email { .. }) => Some(MAIL),
+        BrowserAction::If(_) => Some(CONDITIONS),
+        BrowserAction::RunScript(_) => Some(SCRIPT),
+        BrowserAction::Verify(troupe_protocol::Check::Looks { .. }) => Some(LOOKS),
+        _ => None,
+    }
+}
 
 /// A worker that does not know the reading's version of the language would read the step anew.
 pub fn language_need(reading: &Reading) -> Option<String> {
@@ -25,7 +82,9 @@ pub fn language_need(reading: &Reading) -> Option<String> {
 /// A worker that did not know of the extras would run the thread without them.
 pub fn extras_needs(extras: &ThreadExtras) -> impl Iterator<Item = String> + use<> {
     let needs = [extras.strict.then_some(STRICT), extras.audited.then_some(AUDIT)];
-    needs.into_iter().flatten().map(str::to_owned)
+    let navigation = extras.navigation_timeout_ms.map(|_| NAVIGATION_TIMEOUT);
+    let trace = (extras.trace == TraceMode::On).then_some(TRACE);
+    needs.into_iter().chain([navigation, trace]).flatten().map(str::to_owned)
 }
 
 /// A recorded step needs none, though one could repair it.

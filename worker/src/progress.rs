@@ -4,6 +4,8 @@ use troupe_language::phrases::exact_wording;
 use troupe_language::steps::print_step;
 use troupe_protocol::{Act, BrowserAction, FailedPhrase, LooseName, Origin, Reading, Step, ThreadState, as_written};
 
+use crate::conditions::is_consequence;
+
 /// What a thread does first when its first step does not say exactly what to do.
 pub(crate) fn site_opening() -> BrowserAction {
     BrowserAction::GoTo { url: "/".to_owned() }
@@ -11,7 +13,7 @@ pub(crate) fn site_opening() -> BrowserAction {
 
 /// Those that are actions of `reading`, in order. A loose form may have opened the site before them.
 pub(crate) fn own_acts<'a>(step: &'a Step, reading: &Reading) -> impl Iterator<Item = &'a Act> + use<'a> {
-    let mut direct = step.acts().filter(|act| act.action.origin == Origin::Direct).peekable();
+    let mut direct = step.acts().filter(|act| act.action.origin == Origin::Direct && !is_consequence(act)).peekable();
     if reading.loose && !reading.direct.first().is_some_and(BrowserAction::navigates) {
         direct.next_if(|act| act.action.in_browser() == Some(site_opening()));
     }

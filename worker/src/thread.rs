@@ -5,11 +5,13 @@ use std::ops::Deref;
 
 use troupe_language::steps::read_as_version_1;
 use troupe_protocol::{
-    Act, AttemptResult, BrowserAction, EventBody, Fact, Facts, LooseName, LooseStep, Reading, Record, Step, StepSpec,
-    ThreadExtras, ThreadId, ThreadState,
+    Act, AttemptResult, BlobId, BrowserAction, ChangedPicture, EventBody, Fact, Facts, LooseName, LooseStep, Reading,
+    Record, Step, StepSpec, Symptoms, ThreadExtras, ThreadId, ThreadState,
 };
 
+use crate::conditions::conditions_of;
 use crate::progress::{failed_phrase, loose_forms};
+use crate::simulations::Simulations;
 
 /// How many loose matches an attempt's result names.
 const MOST_LOOSE_MATCHES: usize = 50;
@@ -27,9 +29,20 @@ pub(crate) struct Thread {
     loose_matches: BTreeMap<u64, Vec<LooseName>>,
     /// By path, the position of the action during which each download last arrived.
     arrivals: BTreeMap<String, u64>,
-    /// The paths of the files that it had before its first step.
-    inherited: BTreeSet<String>,
+    /// Mailpit's ids of the emails that it has opened.
+    opened_emails: BTreeSet<String>,
+    /// The files that it had before its first step, by path.
+    inherited: BTreeMap<String, Option<BlobId>>,
+    /// Those that did not pass, by the position of their action.
+    pictures: BTreeMap<u64, ChangedPicture>,
+    /// By the position of their action.
+    symptoms: BTreeMap<u64, Symptoms>,
+    /// By user, the digests of the controls that the page last had.
+    controls: BTreeMap<String, String>,
+    has_inherited_anchor: bool,
+    simulations: Simulations,
     extras: ThreadExtras,
+    trace_bytes: u64,
 }
 
 impl Deref for Thread {
@@ -49,7 +62,12 @@ impl Thread {
 
     /// An event of the first release has no details, and gets those that that release would have decided on.
     pub(crate) fn apply(&mut self, Record { event, details, .. }: &Record) {
+        if let (EventBody::Checkpoint(checkpoint), Some(user)) = (&event.body, &details.of_user) {
+            return self.state.inherit_user(event.seq, user, checkpoint.anchor.clone());
+        }
         self.state.apply(event);
+        self.simulations.apply(event, details, &self.state);
+        self.trace_bytes = self.trace_bytes.saturating_add(details.trace.as_ref().map_or(0, |link| link.bytes));
         if let Some(extras) = &details.extras {
             self.extras = extras.clone();
         }
@@ -67,12 +85,18 @@ impl Thread {
             EventBody::Observation(observation) => {
                 let facts = details.facts.clone().unwrap_or_else(|| facts_of_version_1(&observation.history));
                 self.facts.extend((!facts.is_empty()).then_some((observation.action, facts)));
+                self.symptoms.extend(details.symptoms.clone().map(|symptoms| (observation.action, symptoms)));
+                let user = self.state.user_at(observation.action);
+                self.controls.extend(details.controls.clone().map(|controls| (user.to_owned(), controls)));
+                self.opened_emails.extend(details.email.clone());
                 let loose = &details.loose_matches;
                 self.loose_matches.extend((!loose.is_empty()).then(|| (observation.action, loose.clone())));
+                self.pictures.extend(details.picture.clone().map(|picture| (observation.action, picture)));
                 self.arrivals.extend(details.downloads.iter().map(|path| (path.clone(), observation.action)));
             }
             EventBody::Checkpoint(checkpoint) if self.steps.is_empty() => {
-                self.inherited.extend(checkpoint.files.keys().cloned());
+                self.inherited.extend(checkpoint.files.clone());
+                self.has_inherited_anchor |= checkpoint.anchor.is_some();
             }
             _ => {}
         }
@@ -108,8 +132,32 @@ impl Thread {
         self.facts.get(&act.seq).is_some_and(|facts| facts.contains(&fact))
     }
 
+    /// The targets that `step` found by a name with other words in it.
+    pub(crate) fn loose_names_of(&self, step: &Step) -> Vec<LooseName> {
+        step.acts().filter_map(|act| self.loose_matches.get(&act.seq)).flatten().cloned().collect()
+    }
+
+    pub(crate) fn simulations(&self) -> &Simulations {
+        &self.simulations
+    }
+
+    /// Of all its steps, whether or not they have run.
+    pub(crate) fn direct_actions(&self) -> impl Iterator<Item = &BrowserAction> {
+        self.planned.iter().chain(self.sent.values()).flat_map(|reading| &reading.direct)
+    }
+
+    /// The digests of those on the current user's page. Empty where none were logged.
+    pub(crate) fn controls(&self) -> &str {
+        self.controls.get(self.state.user()).map_or("", String::as_str)
+    }
+
     pub(crate) fn extras(&self) -> &ThreadExtras {
         &self.extras
+    }
+
+    /// How much of a trace is stored.
+    pub(crate) fn trace_bytes(&self) -> u64 {
+        self.trace_bytes
     }
 
     /// The position of the action during which the file at `path` was last downloaded.
@@ -117,8 +165,28 @@ impl Thread {
         self.arrivals.get(path).copied()
     }
 
+    pub(crate) fn opened_emails(&self) -> &BTreeSet<String> {
+        &self.opened_emails
+    }
+
     pub(crate) fn has_inherited(&self, path: &str) -> bool {
-        self.inherited.contains(path)
+        self.inherited.contains_key(path)
+    }
+
+    pub(crate) fn inherited_blob(&self, path: &str) -> Option<&BlobId> {
+        self.inherited.get(path)?.as_ref()
+    }
+
+    /// Whether all of `step` ran, and it failed only because its last action found no baseline.
+    pub(crate) fn lacks_only_a_baseline(&self, step: &Step) -> bool {
+        let is_new = |act: &Act| self.pictures.get(&act.seq).is_some_and(|picture| picture.old_blob.is_none());
+        let is_last = |act: &Act| act.action.in_browser().as_ref() == self.reading_of(step).direct.last();
+        step.acts().next_back().is_some_and(|act| is_new(act) && is_last(act))
+    }
+
+    /// Whether it began where a setup ended.
+    pub(crate) fn has_inherited_anchor(&self) -> bool {
+        self.has_inherited_anchor
     }
 
     /// The position among the test's steps of the one that `act` belongs to.
@@ -126,9 +194,12 @@ impl Thread {
         self.begun_steps().iter().rfind(|step| step.acts().any(|own| own.seq == act.seq))?.message.step
     }
 
-    /// What the browser is given of `act`: all of it, unless an audit has it do nothing.
+    /// What the browser is given of `act`: all of it, unless an audit has it do nothing. Of a condition, its check.
     pub(crate) fn as_performed(&self, act: &Act) -> Option<BrowserAction> {
-        let action = act.action.in_browser()?;
+        let action = match act.action.in_browser()? {
+            BrowserAction::If(conditional) => conditional.as_check(),
+            other => other,
+        };
         match self.extras.sabotage.as_ref().and_then(|sabotage| Some((sabotage, self.place_of(act)?))) {
             Some((sabotage, step)) => sabotage.what_remains(step, action),
             None => Some(action),
@@ -139,7 +210,14 @@ impl Thread {
     pub(crate) fn result(&self, thread: ThreadId, unit: u32) -> Option<AttemptResult> {
         let mut result = AttemptResult::of(thread, unit, self)?;
         result.sabotaged = self.facts.values().any(|facts| facts.contains(&Fact::Sabotaged));
+        result.kept_tab = self.facts.values().any(|facts| facts.contains(&Fact::KeptTab));
+        result.mocks = self.simulations.mock_uses();
+        result.conditions = conditions_of(&self.state, |fact, act| self.happened(fact, act));
+        result.pictures = self.pictures.values().cloned().collect();
         let culprit = self.steps.iter().find(|step| step.message.step.is_some() && step.went_wrong());
+        let missed = culprit.and_then(|step| step.acts().next_back()).filter(|act| !act.succeeded());
+        result.symptoms = missed.and_then(|act| self.symptoms.get(&act.seq)).cloned();
+        result.failed_user = culprit.and_then(|step| self.user_of(step)).map(str::to_owned);
         result.failed_phrase = culprit.and_then(|step| failed_phrase(self, step, self.reading_of(step)));
         for (step, spec) in self.steps.iter().filter_map(|step| Some((step, self.spec_of(step)?))) {
             // A loose form that missed was relied on no more than one that was refused.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use troupe_protocol::{Action, Check, ElementState, Purpose, Target, Thought};
 
+use super::written::written_check;
 use crate::model::ToolDefinition;
 
 // Actions that the runner answers itself.
@@ -14,6 +15,12 @@ pub(crate) const READ_MORE: &str = "read_more";
 pub(crate) const REJECTED: &str = "rejected";
 /// The screenshot of a visual step.
 pub(crate) const LOOK: &str = "look";
+
+// Functions of the model that are logged as other actions. A user's tool of the same name takes their place.
+pub(super) const DIRECT_STEP: &str = "direct_step";
+pub(super) const CANNOT_TELL: &str = "cannot_tell";
+/// The argument in which the model keeps what it will need later. Its thinking is not sent back to it.
+pub(super) const NOTE: &str = "note";
 
 const VERDICT: &str = "verdict";
 pub(super) const MOST_CHECKS: usize = 10;
@@ -30,6 +37,21 @@ pub(crate) struct Judgement {
     pub(crate) reason: String,
 }
 
+/// The input of a [`FAIL`] action.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct GivingUp {
+    pub(crate) reason: String,
+    /// The model cannot tell, which is no fault of the app.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) undecided: bool,
+}
+
+impl GivingUp {
+    pub(crate) fn of(action: &Action) -> Self {
+        Self::deserialize(&action.input).unwrap_or_default()
+    }
+}
+
 impl Finish {
     pub(crate) fn of(action: &Action) -> Self {
         Self::deserialize(&action.input).unwrap_or_default()
@@ -43,8 +65,8 @@ impl Judgement {
     }
 
     pub(crate) fn definition() -> ToolDefinition {
-        let parameters = json!({"reason": {"type": "string", "maxLength": 300}, "agrees": {"type": "boolean"}});
-        define(VERDICT, "Say whether the evidence shows that the step was done.", parameters)
+        let parameters = json!({"reason": {"type": "string", "maxLength": 600}, "agrees": {"type": "boolean"}});
+        define(VERDICT, "Say whether the step was done, and whether its checks are fit to be replayed.", parameters)
     }
 }
 
@@ -80,7 +102,11 @@ impl Arguments<'_> {
         self.get(name, |value| value.as_u64().or_else(|| value.as_str()?.trim_matches(['[', ']']).parse().ok()))
     }
 
+    /// A direct step, or the fields of a check by its kind.
     pub(super) fn check(self) -> Result<Check, String> {
+        if let Some(step) = self.0.as_str() {
+            return written_check(step);
+        }
         let (kind, text) = (self.text("kind")?, self.text("quote")?);
         let number = || self.number("number").map(|number| number.min(u16::MAX.into()) as u16);
         Ok(match kind.as_str() {

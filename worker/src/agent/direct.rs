@@ -1,14 +1,14 @@
 //! A step that was read as direct steps: an exact form, a phrase or a loose form.
 
 use serde_json::json;
-use troupe_protocol::{
-    Act, Action, BrowserAction, LooseName, Origin, Reading, RecordingMode, Step, StepEnded, ThreadState,
-};
+use troupe_protocol::{Act, Action, BrowserAction, LooseName, Origin, Reading, RecordingMode, Step, StepEnded};
 
 use super::decision::Next;
 use super::queries::{failure_of, missed_target, went_through};
 use super::{Agent, open_step};
 use crate::progress::{actions_taken, loose_forms, own_acts, site_opening};
+use crate::requests::has_only_requests;
+use crate::simulations::is_simulation;
 use crate::thread::Thread;
 
 pub(super) fn next(agent: &Agent, thread: &Thread, step: &Step, reading: &Reading) -> Next {
@@ -48,9 +48,10 @@ pub(super) fn begin(action: &BrowserAction) -> Action {
     }
 }
 
-/// Whether the thread has a site, and has not been to any page.
-pub(super) fn is_unopened(state: &ThreadState) -> bool {
-    state.restore.anchor.is_none() && state.acts().next().is_none() && state.settings.base_url.is_some()
+/// Whether the thread has a site, and its current user has not been to any page.
+pub(super) fn is_unopened(state: &Thread) -> bool {
+    let is_new = state.restore.anchor.is_none() && state.acts_of_user().all(is_simulation);
+    (is_new || (!state.has_inherited_anchor() && has_only_requests(state))) && state.settings.base_url.is_some()
 }
 
 /// Whether the guess at the step's meaning found nothing, and left the page as it was.

@@ -1,7 +1,7 @@
 //! Whether a check that holds says anything new.
 
 use troupe_browser::Snapshot;
-use troupe_protocol::{Assertion, Check, Operand, Relation, Step, Subject, ThreadState, contains_whole};
+use troupe_protocol::{Assertion, Check, Operand, Relation, Source, Step, Subject, ThreadState, contains_whole};
 
 use super::queries::is_expectation;
 use super::words::fold;
@@ -53,10 +53,51 @@ pub(crate) fn may_be_news(check: &Check, before: &Snapshot, now: &Snapshot) -> b
         Check::Count { text, .. } => mentions(before, text) != mentions(now, text),
         // The page that was open had been answered too.
         Check::Response { url, status } => *status != 200 || !before.url.contains(url),
-        Check::File { .. } | Check::Output { .. } | Check::Download { .. } | Check::Dialog { .. } => true,
-        Check::State { .. } | Check::Described { .. } => before != now,
-        _ => is_news(check, before),
+        _ if is_about_event(check) => true,
+        Check::Visible { .. }
+        | Check::NotVisible { .. }
+        | Check::Gone { .. }
+        | Check::Role { .. }
+        | Check::UrlContains { .. }
+        | Check::Title { .. }
+        | Check::Value { .. }
+        | Check::NoConsoleErrors
+        | Check::NoFailedRequests
+        | Check::Unchanged => is_news(check, before),
+        _ if is_about_address(check) => before.url != now.url,
+        _ => before != now,
     }
+}
+
+fn is_about_address(check: &Check) -> bool {
+    let is_address = |subject: &Subject| {
+        matches!(subject, Subject::Url | Subject::Path | Subject::Query | Subject::Fragment | Subject::Status)
+    };
+    match check.bare() {
+        Check::UrlContains { .. } | Check::Pattern { source: Source::Url, .. } => true,
+        Check::Holds { claim: Assertion::Compare { subject, .. }, .. } => is_address(subject),
+        _ => false,
+    }
+}
+
+/// Whether it is about something that happened, and not about how the page is.
+pub(crate) fn is_about_event(check: &Check) -> bool {
+    matches!(
+        check.bare(),
+        Check::Dialog { .. }
+            | Check::Download { .. }
+            | Check::DownloadContent { .. }
+            | Check::Response { .. }
+            | Check::File { .. }
+            | Check::Output { .. }
+            | Check::Holds { claim: Assertion::DialogOpened, negated: false }
+    )
+}
+
+/// Whether a still copy of a page has all that it is about.
+pub(crate) fn can_be_tried_on_copy(check: &Check) -> bool {
+    let is_of_session = matches!(check.bare(), Check::NoConsoleErrors | Check::NoFailedRequests | Check::Unchanged);
+    !is_of_session && !is_about_address(check) && !is_about_event(check)
 }
 
 /// What an outline tells of its page, for want of a snapshot.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::json;
 use troupe_protocol::Action;
 
-use super::calls::{READ_MORE, define, is_runners};
+use super::calls::{DIRECT_STEP, READ_MORE, define, is_runners};
 use crate::model::ToolDefinition;
 
 /// Whether a user's tool cannot have this name.
@@ -16,7 +16,7 @@ pub(super) fn is_reserved(name: &str) -> bool {
 }
 
 fn is_browsers(name: &str) -> bool {
-    BROWSER_DEFINITIONS.iter().any(|definition| definition.name == name)
+    name != DIRECT_STEP && BROWSER_DEFINITIONS.iter().any(|definition| definition.name == name)
 }
 
 pub(super) static BROWSER_DEFINITIONS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(browser_definitions);
@@ -24,6 +24,11 @@ pub(super) static BROWSER_DEFINITIONS: LazyLock<Vec<ToolDefinition>> = LazyLock:
 fn browser_definitions() -> Vec<ToolDefinition> {
     let (reference, text, flag) = (json!({"type": "integer"}), json!({"type": "string"}), json!({"type": "boolean"}));
     vec![
+        define(
+            DIRECT_STEP,
+            "Take one step in the given forms: remember, check, or act by name.",
+            json!({"step": text}),
+        ),
         define("click", "Click a control.", json!({"ref": reference})),
         define("fill", "Replace the text in a field.", json!({"ref": reference, "value": text})),
         define("select", "Choose an option in a drop-down.", json!({"ref": reference, "option": text})),

@@ -5,8 +5,9 @@ use troupe_browser::Want;
 use troupe_protocol::{BrowserAction, Check, Source, TabChoice, Target, ToolCall, compile_pattern};
 
 use super::Agent;
-use super::calls::{Arguments, FAIL, FINISH, MOST_CHECKS, READ_MORE};
-use super::offer::definitions;
+use super::calls::{Arguments, CANNOT_TELL, DIRECT_STEP, FAIL, FINISH, GivingUp, MOST_CHECKS, READ_MORE};
+use super::offer::{TOOL_CHECKS, definitions};
+use super::written::written_step;
 
 const LONGEST_WAIT_SECONDS: f64 = 30.0;
 
@@ -15,6 +16,7 @@ pub(crate) enum Intent {
     /// Its target, if any, is still to be filled in from the reference.
     Browser(BrowserAction, Option<(u64, Want)>),
     Finish(Vec<Check>),
+    GiveUp(GivingUp),
     /// A tool's, or the runner's, to be logged as it came.
     AsGiven,
 }
@@ -28,7 +30,10 @@ pub(crate) fn intent(agent: &Agent, call: &ToolCall) -> Result<Intent, String> {
     let target = Target::default();
     let on = |action, want| Ok(Intent::Browser(action, Some((given.number("ref")?, want))));
     let plain = |action| Ok(Intent::Browser(action, None));
+    let give_up = |undecided| Ok(Intent::GiveUp(GivingUp { reason: given.text("reason")?, undecided }));
     match call.name.as_str() {
+        name if agent.tool(name).is_some() => Ok(Intent::AsGiven),
+        DIRECT_STEP => plain(written_step(&given.text("step")?)?),
         "click" => on(BrowserAction::Click { target }, Want::Any),
         "double_click" => on(BrowserAction::DoubleClick { target }, Want::Any),
         "hover" => on(BrowserAction::Hover { target }, Want::Any),
@@ -63,13 +68,16 @@ pub(crate) fn intent(agent: &Agent, call: &ToolCall) -> Result<Intent, String> {
         }),
         READ_MORE if given.text("find").is_ok() => Ok(Intent::AsGiven),
         READ_MORE => given.number("part").map(|_| Intent::AsGiven),
-        FAIL => given.text("reason").map(|_| Intent::AsGiven),
+        FAIL => give_up(false),
+        CANNOT_TELL => give_up(true),
         FINISH => {
-            let listed = given.get("checks", |checks| {
-                checks.as_array().filter(|all| (1..=MOST_CHECKS).contains(&all.len())).cloned()
-            });
-            let listed = listed.map_err(|_| format!("finish needs 1 to {MOST_CHECKS} checks"))?;
-            listed.iter().map(|check| Arguments(check).check()).collect::<Result<_, _>>().map(Intent::Finish)
+            let listed = ["checks", TOOL_CHECKS].into_iter().filter_map(|name| call.arguments[name].as_array());
+            let checks: Vec<Check> =
+                listed.flatten().map(|check| Arguments(check).check()).collect::<Result<_, _>>()?;
+            match checks.len() {
+                1..=MOST_CHECKS => Ok(Intent::Finish(checks)),
+                _ => Err(format!("finish needs 1 to {MOST_CHECKS} checks")),
+            }
         }
         _ => Ok(Intent::AsGiven),
     }

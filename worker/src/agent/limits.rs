@@ -2,7 +2,7 @@
 
 use troupe_protocol::{Act, Step, StepEnded, Thought};
 
-use super::calls::{FINISH, Judgement, REJECTED};
+use super::calls::{FINISH, Judgement, NOTE, REJECTED};
 use super::describe;
 use super::queries::{Move, content_of, moves};
 
@@ -35,7 +35,11 @@ fn no_usable_answer(moves: &[Move]) -> Option<StepEnded> {
 
 fn in_a_loop(moves: &[Move]) -> Option<StepEnded> {
     let (thought, acts) = moves.last()?;
-    let call = |thought: &Thought| thought.calls.first().map(|call| (call.name.clone(), call.arguments.clone()));
+    let call = |thought: &Thought| {
+        let mut call = thought.calls.first()?.clone();
+        call.arguments.as_object_mut().map(|arguments| arguments.remove(NOTE));
+        Some((call.name, call.arguments))
+    };
     let outcome = |acts: &[&Act]| acts.first().map(|act| content_of(act));
     let is_same = |(other, its): &&Move| {
         other.saw == thought.saw && call(other) == call(thought) && outcome(its) == outcome(acts)

@@ -15,11 +15,13 @@ mod offer;
 mod open_step;
 pub(crate) mod outline;
 pub(crate) mod queries;
-mod replay;
+mod recording;
+pub(crate) mod replay;
 pub(crate) mod request;
 mod skills;
 mod transcript;
 mod words;
+mod written;
 
 pub use condenser::Condenser;
 pub use config::Agent;

@@ -1,10 +1,13 @@
 //! The agent's one decision, as a pure function: given the log so far, what happens next.
 
-use troupe_protocol::{Ending, Message, Origin, RecordingMode, Status, Step, StepEnded, ThreadState, Verdict};
+use troupe_protocol::{
+    Action, Ending, Fact, Message, Origin, RecordingMode, Status, Step, StepEnded, ThreadState, Verdict,
+};
 
 use super::decision::Next;
 use super::queries::{failure_of, recording_of, went_through};
 use super::{Agent, direct, open_step, replay};
+use crate::conditions::next_consequence;
 use crate::progress::site_opening;
 use crate::thread::Thread;
 
@@ -13,17 +16,25 @@ pub(crate) fn next(agent: &Agent, thread: &Thread) -> Next {
         return Next::Rest;
     }
     let wrong = thread.open_steps().iter().find(|step| step.went_wrong());
+    // A test goes on past a missing baseline, so that one run takes all its new pictures. It fails even so.
+    let stops = |step: &Step| step.went_wrong() && !thread.lacks_only_a_baseline(step);
     match thread.current_step() {
         Some(step) if wrong.is_none() || step.message.step.is_some() => within(agent, thread, step),
         // What users sent after a step that went wrong is not taken.
         Some(_) => Next::End(ending(thread, wrong)),
-        None => planned(thread, wrong.is_some()).map_or_else(|| Next::End(ending(thread, wrong)), Next::Send),
+        None => planned(thread, thread.open_steps().iter().any(stops))
+            .map_or_else(|| Next::End(ending(thread, wrong)), Next::Send),
     }
 }
 
 fn within(agent: &Agent, thread: &Thread, step: &Step) -> Next {
     if let Some(act) = thread.pending_act() {
         return Next::Perform(Box::new(act.clone()));
+    }
+    if step.acts().next_back().is_some_and(went_through)
+        && let Some(action) = next_consequence(step, |act| thread.happened(Fact::ConditionHeld, act))
+    {
+        return Next::Begin(Action { optional: true, ..direct::begin(&action) });
     }
     let reading = thread.reading_of(step);
     if reading.is_direct() {

@@ -1,35 +1,52 @@
-//! A step that the model takes: when it is asked, when it is judged, and what is recorded of it.
+//! A step that the model takes: when it is asked, and when it is judged.
 
 use serde_json::json;
-use troupe_protocol::{
-    Act, Action, Entry, Origin, RecordedAction, RecordedStep, Step, StepEnded, Thought, ThreadState,
-};
+use troupe_protocol::{Act, Action, Entry, Origin, Step, StepEnded, Thought};
 
-use super::calls::{FAIL, FINISH, Finish, Judgement, LOOK, is_runners};
+use super::Agent;
+use super::calls::{FAIL, FINISH, GivingUp, Judgement, LOOK};
 use super::decision::Next;
-use super::describe::{describe, describe_input};
 use super::limits::{TRIES, limit_reached};
-use super::queries::{failure_of, moves, recording_of, went_through};
-use super::{Agent, replay};
+use super::queries::{content_of, failed_recorded_checks, failure_of, moves, recording_of};
+use super::recording::{checks_the_same, learned, repaired};
+use super::replay::recorded_failure;
+use crate::thread::Thread;
 
 const NO_MODEL: &str = "this step needs a model, and none is set: pass --model";
 
-pub(super) fn next(agent: &Agent, state: &ThreadState, step: &Step) -> Next {
+/// What follows from the model's offer of checks. None if it may try again.
+fn after_finish(thread: &Thread, step: &Step, finish: &Act) -> Option<Next> {
+    let before = recording_of(thread, step);
+    if !finish.succeeded() {
+        let has_recorded_checks = before.is_some() && failed_recorded_checks(step).is_none();
+        return has_recorded_checks.then(|| Next::EndStep(recorded_failure(thread, step, finish)));
+    }
+    let recorded = learned(step, finish, thread.reading_of(step).remembers.as_deref());
+    // Checks that a judge has agreed to need no other.
+    if !before.is_some_and(|before| checks_the_same(before, &recorded)) {
+        match judgement(step) {
+            Ok(Judgement { agrees: true, .. }) => {}
+            Ok(_) => return None,
+            Err(next) => return Some(*next),
+        }
+    }
+    let repair = before.map(|before| repaired(step, before, &recorded));
+    Some(Next::EndStep(StepEnded { recorded: Some(recorded), repair, ..StepEnded::passed() }))
+}
+
+pub(super) fn next(agent: &Agent, state: &Thread, step: &Step) -> Next {
     let end = Next::EndStep;
     let last = step.acts().next_back().filter(|act| act.action.origin == Origin::Model);
-    let repairing = recording_of(state, step);
     match last.filter(|act| is_latest_move(step, act)) {
+        Some(act) if act.action.tool == FAIL && GivingUp::of(&act.action).undecided => {
+            return end(StepEnded::error(content_of(act)));
+        }
         Some(act) if act.action.tool == FAIL => return end(failure_of(act)),
-        Some(act) if act.action.tool == FINISH => match (act.succeeded(), repairing) {
-            (true, Some(recorded)) => return end(repaired(step, act, recorded)),
-            (false, Some(_)) => return end(failure_of(act)),
-            (true, None) => match judgement(step) {
-                Ok(Judgement { agrees: true, .. }) => return end(learned(step, act)),
-                Ok(_) => {}
-                Err(next) => return *next,
-            },
-            (false, None) => {}
-        },
+        Some(act) if act.action.tool == FINISH => {
+            if let Some(next) = after_finish(state, step, act) {
+                return next;
+            }
+        }
         _ => {}
     }
     if !agent.has_model() {
@@ -100,46 +117,4 @@ fn judgement(step: &Step) -> Result<Judgement, Box<Next>> {
             "the model gave no verdict on the evidence in {TRIES} tries"
         )))),
     })
-}
-
-/// A pass, with the recording of the actions that led to it.
-fn learned(step: &Step, finish: &Act) -> StepEnded {
-    let mut actions: Vec<RecordedAction> = step
-        .acts()
-        .filter(|act| act.action.origin != Origin::Direct && !is_runners(&act.action.tool))
-        .filter(|act| went_through(act) || (act.action.optional && act.action.origin == Origin::Recording))
-        .map(|Act { action, .. }| RecordedAction {
-            tool: action.tool.clone(),
-            input: action.input.clone(),
-            optional: action.optional,
-        })
-        .collect();
-    actions.dedup_by(|later, earlier| later.optional && later == earlier);
-    let checks = Finish::of(&finish.action).checks;
-    StepEnded {
-        recorded: Some(RecordedStep { step: step.message.text.clone(), actions, checks }),
-        ..StepEnded::passed()
-    }
-}
-
-/// As [`learned`], and says how the new recording differs from the one `before`.
-fn repaired(step: &Step, finish: &Act, before: &RecordedStep) -> StepEnded {
-    let ended = learned(step, finish);
-    let after = ended.recorded.as_ref().map_or(&[][..], |recorded| &recorded.actions);
-    let only_in = |these: &[RecordedAction], those: &[RecordedAction]| {
-        let told = |action: &RecordedAction| describe_input(&action.tool, &action.input);
-        these.iter().filter(|action| !those.contains(action)).map(told).collect::<Vec<_>>().join(", then ")
-    };
-    let change = match (only_in(&before.actions, after), only_in(after, &before.actions)) {
-        (old, new) if old.is_empty() && new.is_empty() => {
-            format!(
-                "tried again: {}",
-                replay::progress(step).err().map(|act| describe(&act.action)).unwrap_or_default()
-            )
-        }
-        (old, new) if old.is_empty() => format!("added {new}"),
-        (old, new) if new.is_empty() => format!("dropped {old}"),
-        (old, new) => format!("{old} is now {new}"),
-    };
-    StepEnded { repair: Some(change), ..ended }
 }

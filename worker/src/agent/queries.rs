@@ -1,10 +1,14 @@
 //! Questions about a thread's log that several parts of the agent ask.
 
+use serde::Deserialize;
 use troupe_protocol::{
-    Act, BrowserAction, Check, Entry, Origin, Purpose, Reading, RecordedAction, RecordedStep, RecordingMode, Source,
-    Step, StepEnded, StepSpec, Thought, ThreadState,
+    Act, Action, BrowserAction, Check, Entry, Origin, Purpose, Reading, RecordedAction, RecordedStep, RecordingMode,
+    Source, Step, StepEnded, StepSpec, Thought, ThreadState,
 };
 
+use super::calls::FINISH;
+use super::words::begins_as_check;
+use crate::conditions::last_unconditional;
 use crate::progress::own_acts;
 use crate::template::fill_vars;
 use crate::thread::Thread;
@@ -23,18 +27,39 @@ pub(crate) fn changes_page(action: &BrowserAction) -> bool {
         )
 }
 
+pub(super) fn in_browser(action: &RecordedAction) -> Option<BrowserAction> {
+    BrowserAction::deserialize(&action.input).ok().filter(|_| action.tool == Action::BROWSER)
+}
+
 pub(crate) fn recording_of<'a>(state: &'a ThreadState, step: &Step) -> Option<&'a RecordedStep> {
     let spec = state.spec_of(step)?;
     // The same words may have been recorded as something to do.
-    let changes = |action: &RecordedAction| {
-        serde::Deserialize::deserialize(&action.input).is_ok_and(|action| changes_page(&action))
-    };
+    let changes = |action| in_browser(action).is_some_and(|action| changes_page(&action));
     let recorded = spec.recorded.as_ref().filter(|recorded| !(spec.expect && recorded.actions.iter().any(changes)));
     recorded.filter(|_| state.settings.recordings != RecordingMode::Off)
 }
 
 pub(crate) fn is_expectation(state: &ThreadState, step: &Step) -> bool {
     state.spec_of(step).is_some_and(|spec| spec.expect)
+}
+
+/// Whether the model may only look at the page in `step`, so that it cannot make true what it is asked to check.
+pub(crate) fn only_looks(state: &ThreadState, step: &Step) -> bool {
+    // A recording of version 1 may act in such a step, and its repair with it.
+    let asks_for_check = || recording_of(state, step).is_none() && begins_as_check(&step.message.text);
+    is_expectation(state, step) || failed_recorded_checks(step).is_some() || asks_for_check()
+}
+
+/// The action in which the last checks of the step's recording were evaluated, if they did not hold.
+pub(crate) fn failed_recorded_checks(step: &Step) -> Option<&Act> {
+    let has_failed = |act: &Act| act.observation.as_ref().is_some_and(|seen| !seen.success);
+    step.acts().find(|act| act.action.origin == Origin::Recording && act.action.tool == FINISH && has_failed(act))
+}
+
+/// The checks that have held part way through `step`.
+pub(crate) fn checks_on_the_way(step: &Step) -> impl Iterator<Item = Check> {
+    let taken = step.acts().filter(|act| act.action.origin != Origin::Direct && act.succeeded());
+    taken.filter_map(|act| if let BrowserAction::Verify(check) = act.action.in_browser()? { Some(check) } else { None })
 }
 
 /// Whether a dialog that `act` opens is left for what comes next: the model, a recording, or a step about it.
@@ -62,8 +87,31 @@ pub(crate) fn holds_dialogs(thread: &Thread, act: &Act) -> bool {
 /// What its own step goes on with after `act`, as a phrase does.
 fn actions_after<'a>(thread: &'a Thread, step: &Step, act: &Act) -> &'a [BrowserAction] {
     let reading = thread.reading_of(step);
+    let (act, taken) = last_unconditional(step, act).unwrap_or((act, 0));
     let place = own_acts(step, reading).position(|own| own.seq == act.seq);
-    place.and_then(|place| reading.direct.get(place + 1..)).unwrap_or_default()
+    match place.and_then(|place| reading.direct.get(place)) {
+        Some(BrowserAction::If(conditional)) if taken < conditional.then.len() => &conditional.then[taken..],
+        _ => place.and_then(|place| reading.direct.get(place + 1..)).unwrap_or_default(),
+    }
+}
+
+fn next_direct_action<'a>(thread: &'a Thread, step: &Step, act: &Act) -> Option<&'a BrowserAction> {
+    let in_next_step = || thread.steps_after(step).find(|(_, reading)| !reading.does_nothing())?.1.direct.first();
+    actions_after(thread, step, act).first().or_else(in_next_step)
+}
+
+/// Whether a check that nothing has changed may follow `act`.
+pub(crate) fn may_be_checked_for_no_change(thread: &Thread, act: &Act) -> bool {
+    let Some(step) = thread.current_step() else { return false };
+    let is_it = |action: &BrowserAction| action.unqualified() == BrowserAction::Verify(Check::Unchanged);
+    match (act.action.origin, recording_of(thread, step)) {
+        (Origin::Direct, _) => next_direct_action(thread, step, act).is_some_and(is_it),
+        (Origin::Recording, Some(recorded)) => {
+            let last = recorded.checks.iter().cloned().map(BrowserAction::Verify);
+            recorded.actions.iter().filter_map(in_browser).chain(last).any(|action| is_it(&action))
+        }
+        _ => true,
+    }
 }
 
 /// Whether `act` fills a field whose value the next step checks, as a test of the field's own limits does.
@@ -73,8 +121,7 @@ pub(crate) fn has_value_checked_next(thread: &Thread, act: &Act) -> bool {
     else {
         return false;
     };
-    let in_next_step = || thread.steps_after(step).find(|(_, reading)| !reading.does_nothing())?.1.direct.first();
-    match actions_after(thread, step, act).first().or_else(in_next_step).map(BrowserAction::unqualified) {
+    match next_direct_action(thread, step, act).map(BrowserAction::unqualified) {
         Some(BrowserAction::Verify(
             Check::Value { target: checked, .. } | Check::Pattern { source: Source::Value { target: checked }, .. },
         )) => checked.text.eq_ignore_ascii_case(&target.text),

@@ -2,7 +2,7 @@
 
 use troupe_protocol::{Act, Entry, Origin, Purpose, Step, ThreadState, Verdict};
 
-use super::calls::Judgement;
+use super::calls::{Judgement, NOTE};
 use super::queries::{Move, moves, went_through, wording};
 use crate::model::Turn;
 
@@ -110,6 +110,7 @@ fn passage_of_move(seq: u64, (thought, acts): Move) -> Passage {
         text: acts.get(place).map_or_else(|| "Not run.".to_owned(), |act| answer(act)),
     }));
     turns.extend(thought.calls.is_empty().then(|| user("That was no tool call, and did nothing.".to_owned())));
-    let gist = acts.iter().map(|act| answer(act)).collect::<Vec<_>>().join("; ");
+    let notes = thought.calls.iter().filter_map(|call| call.arguments[NOTE].as_str()).map(str::to_owned);
+    let gist = notes.chain(acts.iter().map(|act| answer(act))).collect::<Vec<_>>().join("; ");
     Passage { seq, turns, gist }
 }

@@ -12,9 +12,28 @@ pub(super) fn begins_a_word(text: &str, start: &str) -> bool {
     text.match_indices(start).any(|(at, _)| !cuts_word(&text[..at], &text[at..]))
 }
 
+/// Whether a step asks only for a check. "Confirm the order" and "Check the box" ask for more.
+pub(super) fn begins_as_check(step: &str) -> bool {
+    const OPENINGS: &str = "verify|assert|expect|should|check that|check if|check whether|confirm that";
+    let step = fold(step);
+    let words: Vec<&str> =
+        step.split(' ').skip_while(|word| ["i", "now", "then", "and", "please"].contains(word)).collect();
+    OPENINGS.split('|').any(|opening| words.starts_with(&Vec::from_iter(opening.split(' '))))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_plain_request_for_a_check_is_one() {
+        for step in ["Verify the list is sorted", "Then I should see three rows", "Check  that it adds up"] {
+            assert!(begins_as_check(step), "{step}");
+        }
+        for step in ["Confirm the order", "Check the box", "Check thatched cottages", "Sort it and verify the order"] {
+            assert!(!begins_as_check(step), "{step}");
+        }
+    }
 
     #[test]
     fn a_cue_inside_another_word_calls_for_nothing() {

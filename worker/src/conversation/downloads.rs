@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use troupe_browser::{Download, Miss, MissKind};
 use troupe_language::decode_text;
-use troupe_protocol::fits_wildcards;
+use troupe_protocol::{Check, fits_wildcards};
 
+use super::download_content::{fault_in, name_in};
 use super::files::Files;
 use super::holder::Holder;
 use super::page::Page;
@@ -47,14 +48,13 @@ impl Arrivals {
         self.history
     }
 
-    /// Waits for a download with this name, in which `*` is any text, that contains `text`.
+    /// Waits for a download of which `check` holds.
     pub(super) async fn wait_for(
         &mut self,
         holder: &Holder,
         page: &mut Page,
         files: &mut Files,
-        name: &str,
-        text: &str,
+        check: &Check,
         timeout: Duration,
     ) -> Result<(), Miss> {
         let (secrets, deadline) = (holder.secrets(), holder.clock().elapsed() + timeout);
@@ -65,7 +65,7 @@ impl Arrivals {
             let is_busy = page.session().is_downloading();
             self.collect(secrets, page, files).await;
             if !is_busy && judged.as_ref().is_none_or(|(arrived, _)| *arrived != self.history.len()) {
-                let Some(objection) = self.objection(holder, page, files.workspace(), name, text).await else {
+                let Some(objection) = self.objection(holder, page, files.workspace(), check).await else {
                     return Ok(());
                 };
                 judged = Some((self.history.len(), objection));
@@ -84,11 +84,15 @@ impl Arrivals {
         holder: &Holder,
         page: &Page,
         workspace: &Workspace,
-        name: &str,
-        text: &str,
+        check: &Check,
     ) -> Option<(&'static str, Vec<String>)> {
         let secrets = holder.secrets();
-        let (name, logged_text) = (&secrets.scrub(name), secrets.to_template(text));
+        let name = &secrets.scrub(name_in(check).unwrap_or_default());
+        // One file with the text is enough, but a rule must hold of each.
+        let (logged_text, is_one_enough) = match check.bare() {
+            Check::Download { text, .. } => (secrets.to_template(text), true),
+            other => (secrets.to_template(&other.to_string()), false),
+        };
         let paths = workspace.list().await.unwrap_or_default();
         let all: Vec<&str> = paths.iter().filter_map(|path| path.strip_prefix(FOLDER)).collect();
         let mut contents = Vec::new();
@@ -98,12 +102,18 @@ impl Arrivals {
         };
         let (stale, named): (Vec<&str>, Vec<&str>) =
             all.iter().copied().filter(|file| fits_wildcards(name, file)).partition(is_old);
-        for file in named {
+        for file in &named {
             let bytes = workspace.read(&format!("{FOLDER}{file}")).await.unwrap_or_default();
-            if decode_text(&bytes).contains(text) {
-                return None;
-            }
-            contents.push(format!("{file} holds \"{}\"", decode_text(&secrets.scrub_file(&bytes))));
+            let lead = match fault_in(&decode_text(&bytes), check) {
+                None if is_one_enough => return None,
+                None => continue,
+                Some(_) if is_one_enough => file.to_string(),
+                Some(fault) => format!("{file} {fault}: it"),
+            };
+            contents.push(format!("{lead} holds \"{}\"", decode_text(&secrets.scrub_file(&bytes))));
+        }
+        if contents.is_empty() && !named.is_empty() {
+            return None;
         }
         let broken = self.broken.iter().cloned();
         Some(match (contents.is_empty(), all.is_empty()) {

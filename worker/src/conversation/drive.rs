@@ -12,15 +12,18 @@ use super::halt::Halt;
 use super::holder::Holder;
 use super::link::{is_cut_off, stop_clock_in_stalls};
 use super::page_slot::{PageSlot, runs_alone};
+use super::pausing::{may_cut_for_pause, may_pause_before, time_to_cut_off};
 use super::perform::Performance;
 use super::prepare::prepare;
+use super::request_checks::judge_mocks;
+use super::requests::LatestResponse;
 use super::think::Thinker;
+use super::tracer::Tracer;
 use crate::agent::decision::Next;
 use crate::agent::next::next;
+use crate::agent::replay::keeping_recorded_failure;
 use crate::{Agent, ConversationError, Interruption, Workspace};
 
-/// Input that is cut off may leave its outcome unknown, so a hand-over gives it this long to finish.
-const HAND_OVER_GRACE: Duration = Duration::from_millis(900);
 const MOST_CRASHES_ALONE: usize = 2;
 const MOST_LOST_LINKS: usize = 5;
 
@@ -29,8 +32,8 @@ pub(super) struct Driver {
     agent: Agent,
     files: Files,
     page: PageSlot,
-    /// It is a suite's setup, whose tests start from where it ends.
-    is_setup: bool,
+    response: LatestResponse,
+    tracer: Tracer,
     /// Whose budget the model's calls count against.
     account: String,
     /// The action that an earlier holder or browser may have begun.
@@ -51,10 +54,12 @@ impl Driver {
     pub(super) fn new(holder: Holder, agent: Agent, workspace: Workspace, job: Option<&Job>) -> Self {
         Self {
             files: Files::new(holder.clone(), workspace.clone()),
-            page: PageSlot::new(holder.clone(), workspace, agent.browser),
-            is_setup: job.is_some_and(|job| job.unit.role == Role::Setup),
+            page: PageSlot::new(holder.clone(), workspace, agent.browser)
+                .of_setup(job.is_some_and(|job| job.unit.role == Role::Setup)),
             account: job.map_or_else(|| holder.journal().lease.thread.to_string(), |job| job.queue.batch.to_string()),
             interrupted: None,
+            response: LatestResponse::default(),
+            tracer: Tracer::new(holder.clone(), job),
             span: None,
             holder,
             agent,
@@ -73,8 +78,17 @@ impl Driver {
         &self.files
     }
 
+    pub(super) fn page_slot(&mut self) -> &mut PageSlot {
+        &mut self.page
+    }
+
+    /// The current user's, opened or rebuilt if there is none.
+    pub(super) async fn open_page(&mut self) -> Result<&mut super::page::Page, Halt> {
+        Box::pin(self.page.open()).await
+    }
+
     pub(super) fn close_page(&mut self) {
-        self.page.close();
+        self.page.hand_on();
     }
 
     /// Logs that the thread goes on with no page, and with its pending action perhaps begun.
@@ -84,19 +98,27 @@ impl Driver {
         self.holder.journal().record_with(EventBody::Resumed(resumed), details);
     }
 
-    /// Returns when there is nothing to do, after `limit` actions, or to hand the thread over.
+    /// Returns when there is nothing to do, after `limit` actions, or to pause the thread or hand it over.
     pub(super) async fn drive(&mut self, mut limit: usize, without_browser: WithoutBrowser) -> Result<(), StoreError> {
         let (holder, mut asking) = (self.holder.clone(), false);
         let (journal, control) = (holder.journal(), holder.control());
         loop {
-            match control.take() {
-                None => {}
+            let interruption = control.take();
+            match interruption {
+                None | Some(Interruption::Pause) => {}
                 Some(Interruption::LeaseLost) => return Err(StoreError::LeaseLost),
                 Some(Interruption::HandOver) => return Ok(()),
                 Some(Interruption::Stop) => self.stop(),
                 Some(Interruption::TimedOut(limit)) => self.time_out(limit, asking).await,
             }
             let next = next(&self.agent, &journal.state());
+            let next = journal.attendance().amend(next, &journal.state());
+            if interruption == Some(Interruption::Pause) {
+                if self.files.is_lost() || may_pause_before(&next, self.interrupted) {
+                    return Ok(());
+                }
+                control.interrupt(Interruption::Pause);
+            }
             let span = self.step_span();
             asking = matches!(next, Next::Ask | Next::Judge);
             let is_input = match &next {
@@ -112,11 +134,8 @@ impl Driver {
                 }
                 _ => false,
             };
-            let interrupted = async {
-                if control.interrupted().await == Some(Interruption::HandOver) && is_input {
-                    tokio::time::sleep(HAND_OVER_GRACE).await;
-                }
-            };
+            let may_cut = may_cut_for_pause(&next, &journal.state());
+            let interrupted = time_to_cut_off(control, is_input, may_cut);
             let mind_link = stop_clock_in_stalls(&holder, self.files.workspace());
             let outcome = tokio::select! {
                 biased;
@@ -132,7 +151,11 @@ impl Driver {
                 Err(Halt::Step(_) | Halt::Crashed) if is_cut_off(&holder, self.files.workspace()).await => {
                     self.survive_lost_link()
                 }
-                Err(Halt::Step(ended)) => journal.end_step(*ended, self.page.take_happenings()),
+                Err(Halt::Step(ended)) => {
+                    let ended = keeping_recorded_failure(&journal.state(), *ended);
+                    Box::pin(self.tracer.end_step(&mut self.page, &ended)).await;
+                    journal.end_step(ended, self.page.take_happenings())
+                }
                 // If only a second browser will not start, this worker would claim the thread again.
                 Err(Halt::NoBrowser(_))
                     if without_browser == WithoutBrowser::HandOver && holder.host().get_ready(true).await.is_err() =>
@@ -166,8 +189,15 @@ impl Driver {
             Next::Begin(action) => EventBody::Action(action),
             Next::Prepare(call) => EventBody::Action(prepare(&self.holder, &self.agent, &mut self.page, &call).await?),
             Next::Perform(act) => {
-                let performance = Performance::new(&self.holder, &self.agent, &mut self.page, &mut self.files, &act);
-                return performance.run(self.interrupted == Some(act.seq)).await;
+                let performance = Performance::new(
+                    &self.holder,
+                    &self.agent,
+                    &mut self.page,
+                    &mut self.files,
+                    &mut self.tracer,
+                    &act,
+                );
+                return performance.run(self.interrupted == Some(act.seq), &self.response).await;
             }
             Next::Condense(condensation) => EventBody::Condensation(condensation),
             Next::Ask => EventBody::Thought(thinker.ask(&mut self.page).await?),
@@ -175,13 +205,17 @@ impl Driver {
             Next::EndStep(ended) => {
                 tracing::debug!(verdict = %ended.verdict, "step ended");
                 self.page.live().into_iter().for_each(|page| page.evidence().end_step());
+                self.tracer.end_step(&mut self.page, &ended).await;
                 EventBody::StepEnded(ended)
             }
             Next::End(ending) => {
-                if self.is_setup && self.agent.browser && ending.verdict == Verdict::Passed {
+                let (ending, details) = judge_mocks(&self.holder, &mut self.page, ending).await;
+                if self.page.is_of_setup() && self.agent.browser && ending.verdict == Verdict::Passed {
                     self.save_for_tests().await?;
                 }
-                EventBody::Verdict(ending)
+                self.tracer.end_test(&mut self.page, ending.verdict).await;
+                self.holder.journal().record_with(EventBody::Verdict(ending), details);
+                return Ok(());
             }
         };
         self.holder.journal().record([event]);
@@ -190,6 +224,10 @@ impl Driver {
 
     /// A setup's last checkpoint is all that its tests get, so nothing may be left to apply again.
     async fn save_for_tests(&mut self) -> Result<(), Halt> {
+        // Each request has saved the cookies that it changed.
+        if crate::requests::has_only_requests(&self.holder.journal().state()) {
+            return Ok(());
+        }
         let saved = async { save(&self.holder, self.page.open().await?.session()).await }.await;
         let journal = self.holder.journal();
         // With no step left to end, what went wrong ends the thread.
@@ -228,14 +266,19 @@ impl Driver {
         } else {
             StepEnded::failed(reason)
         };
+        let ended = keeping_recorded_failure(&journal.state(), ended);
         let screenshot = tokio::time::timeout(Duration::from_secs(2), self.page.stored_screenshot()).await;
+        if screenshot.is_err() {
+            self.tracer.doubt_page();
+        }
         let (mut observation, details) = self.page.take_happenings();
         observation.screenshots.extend(screenshot.ok().and_then(Result::ok).flatten());
+        Box::pin(self.tracer.end_step(&mut self.page, &ended)).await;
         journal.end_step(ended, (observation, details));
     }
 
     /// The crash may have been another thread's doing, so only those that this one had alone count against it.
-    fn survive_crash(&mut self) {
+    pub(super) fn survive_crash(&mut self) {
         let alone = runs_alone(&self.holder.journal().state());
         if self.resume_after(ResumeCause::BrowserCrashed { alone }) >= MOST_CRASHES_ALONE && alone {
             let reason = format!("the browser crashed {MOST_CRASHES_ALONE} times with this test alone in it");

@@ -22,6 +22,7 @@ fn may_be_empty(action: &mut BrowserAction) -> Vec<&mut String> {
         BrowserAction::GoTo { url: text }
         | BrowserAction::Fill { value: text, .. }
         | BrowserAction::Type { text, .. }
+        | BrowserAction::ChangeData { change: troupe_protocol::DataChange::Set { value: text, .. } }
         | BrowserAction::Select { option: text, .. }
         | BrowserAction::AnswerDialog { text: Some(text), .. } => vec![text],
         BrowserAction::FillForm { fields } => fields.iter_mut().map(|field| &mut field.value).collect(),

@@ -1,7 +1,9 @@
 //! Whether a check that holds shows anything, given what the page was before. No browser is needed to decide it.
 
-use troupe_browser::Snapshot;
-use troupe_protocol::{Act, BrowserAction, Check, Observation, Origin, Step};
+use std::sync::Arc;
+
+use troupe_browser::{PageCopy, Snapshot};
+use troupe_protocol::{Act, Assertion, BrowserAction, Check, Observation, Operand, Origin, Relation, Step, Subject};
 
 use crate::agent::calls::is_runners;
 use crate::agent::evidence::{Mood, is_news, may_be_news};
@@ -9,8 +11,12 @@ use crate::agent::evidence::{Mood, is_news, may_be_news};
 /// What is remembered of the live page's past, and is lost with it.
 #[derive(Debug, Default)]
 pub(super) struct Evidence {
-    /// Before each of the model's actions in this step.
+    /// Before each action of the model or a recording in this step.
     before_actions: Vec<Snapshot>,
+    /// Before the model's first action in this step.
+    copy_before_step: Option<Arc<PageCopy>>,
+    /// Before the last action of any step.
+    before_last_action: Option<Snapshot>,
     /// As rebuilt after an action whose outcome is unknown.
     before_unknown: Option<Snapshot>,
     /// It was rebuilt with other text, and not acted on since: that something is not on it shows nothing.
@@ -19,15 +25,37 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub(super) fn of_rebuilt_page(before_unknown: Option<Snapshot>, has_lost_text: bool) -> Self {
-        Self { before_actions: Vec::new(), before_unknown, has_lost_text }
+        Self { before_unknown, has_lost_text, ..Self::default() }
     }
 
     /// `act` is about to change the page, which is as in `page`.
     pub(super) fn before_action(&mut self, act: &Act, page: Option<&Snapshot>) {
         self.has_lost_text = false;
-        if act.action.origin == Origin::Model && !act.action.optional {
+        // Behind a dialog there is no page to compare with.
+        if act.action.in_browser().is_some_and(|action| action.is_about_dialog()) {
+            return;
+        }
+        self.before_last_action = page.cloned();
+        if act.action.origin != Origin::Direct && !act.action.optional {
             self.before_actions.extend(page.cloned());
         }
+    }
+
+    pub(super) fn keep_copy(&mut self, copy: Option<PageCopy>) {
+        self.copy_before_step = copy.map(Arc::new);
+    }
+
+    pub(super) fn copy_before_step(&self) -> Option<Arc<PageCopy>> {
+        self.copy_before_step.clone()
+    }
+
+    pub(super) fn page_before_last_action(&self) -> Option<&Snapshot> {
+        self.before_last_action.as_ref()
+    }
+
+    /// The last action did nothing after all, so the one before it counts, which found the page as in `before`.
+    pub(super) fn forget_last_action(&mut self, before: Option<Snapshot>) {
+        self.before_last_action = before;
     }
 
     pub(super) fn pages_before_actions(&self) -> &[Snapshot] {
@@ -36,6 +64,7 @@ impl Evidence {
 
     pub(super) fn end_step(&mut self) {
         self.before_actions.clear();
+        self.copy_before_step = None;
     }
 
     pub(super) fn can_judge(&self, check: &Check) -> bool {
@@ -48,16 +77,23 @@ impl Evidence {
     }
 }
 
-/// Whether the model did something with it, or may have.
+/// Whether the model or a recording did something with it, or may have.
 pub(super) fn is_change(act: &Act) -> bool {
     let changes = act.action.in_browser().map_or_else(|| !is_runners(&act.action.tool), |action| action.acts());
     let failed = act.observation.as_ref().is_some_and(|seen| !seen.success && !seen.outcome_unknown);
-    changes && !failed && act.action.origin == Origin::Model
+    changes && !failed && act.action.origin != Origin::Direct
 }
 
 /// A 5xx page also differs from the one before, and may have the right URL, so a check must expect its status.
 pub(super) fn objection_to_status(status: u16, checks: &[Check]) -> Option<String> {
-    let expects = |check: &Check| matches!(check, Check::Response { status: wanted, .. } if *wanted == status);
+    let expects = |check: &Check| match check.bare() {
+        Check::Response { status: wanted, .. } => *wanted == status,
+        Check::Holds {
+            claim: Assertion::Compare { subject: Subject::Status, relation: Relation::Is, to: Operand::Text(wanted) },
+            negated: false,
+        } => *wanted == status.to_string(),
+        _ => false,
+    };
     let is_of_page = |check: &Check| !matches!(check, Check::File { .. } | Check::Output { .. });
     (status >= 500 && checks.iter().any(is_of_page) && !checks.iter().any(expects))
         .then(|| format!("this is an error page, HTTP {status}"))
@@ -69,21 +105,28 @@ pub(super) fn objection_to_actions(step: &Step, remembers: Option<&str>, mood: M
         let is_undone = mood == Mood::Instruction && !step.acts().any(is_change);
         return is_undone.then_some("nothing has been done yet, and the step asks for something to be done");
     };
-    let defines =
-        |act: &Act| matches!(act.action.in_browser(), Some(BrowserAction::Remember { name, .. }) if name == wanted);
+    let defines = |act: &Act| matches!(act.action.in_browser().map(|action| action.unqualified()), Some(BrowserAction::Remember { name, .. }) if name == wanted);
     let is_done = step.acts().any(|act| act.succeeded() && defines(act));
     (!is_done).then_some("nothing has been remembered yet under the name that the step gives")
 }
 
-/// Objects unless some check did not hold on one of the pages `before` the model's actions.
+/// Objects unless some check did not hold before the step, as `held` says of each, or on one of the pages that it went
+/// through `later`. A step that is meant to change nothing says so by a check.
 pub(super) fn objection_to_checks(
     checks: &[Check],
-    before: &[Snapshot],
-    now: Option<&Snapshot>,
+    held: &[bool],
+    later: &[Snapshot],
+    now: &Snapshot,
 ) -> Option<&'static str> {
-    let is_new = |check| before.iter().any(|before| may_be_news(check, before, now.unwrap_or(before)));
-    (!checks.iter().any(is_new))
-        .then_some("those checks held before the step's actions too, so they do not show what the actions did")
+    let is_new_since = |check: &Check, page: &Snapshot| {
+        if page.url == now.url { is_news(check, page) } else { may_be_news(check, page, now) }
+    };
+    let shows_something =
+        |check: &Check| *check.bare() == Check::Unchanged || later.iter().any(|page| is_new_since(check, page));
+    (!held.contains(&false) && !checks.iter().any(shows_something)).then_some(
+        "those checks held before the step's actions too, so they do not show what the actions did. If the right \
+         result is no change, add `Verify nothing has changed`",
+    )
 }
 
 /// Fails a check for a quiet page by what the `earlier` steps and the `latest` observation hold.
@@ -169,8 +212,9 @@ mod tests {
     #[test]
     fn checks_that_all_held_before_are_no_evidence() {
         let objects =
-            |checks: &[Check]| objection_to_checks(checks, &[showing("Cart")], Some(&showing("Cart Paid"))).is_some();
-        assert!(objects(&[visible("Cart")]) && !objects(&[visible("Cart"), visible("Paid")]));
+            |check, held, later: &[Snapshot]| objection_to_checks(&[check], &[held], later, &showing("Cart")).is_some();
+        assert!(objects(visible("Cart"), true, &[showing("Cart Paid")]) && !objects(visible("Cart"), false, &[]));
+        assert!(!objects(visible("Cart"), true, &[showing("Sure?")]) && !objects(Check::Unchanged, true, &[]));
     }
 
     #[test]

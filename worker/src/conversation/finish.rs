@@ -1,19 +1,24 @@
 //! Evaluating the checks with which a model or a recording ends a step.
 
-use troupe_browser::Snapshot;
-use troupe_protocol::{Act, Action, BrowserAction, Check, Observation, Origin, Step};
+use troupe_protocol::{Act, BrowserAction, Check, Observation, Origin, Step};
 
+use super::before::{held_before, pages_before};
 use super::check::{check_off_page, check_page};
-use super::evidence::{is_change, objection_to_actions, objection_to_checks, objection_to_status, with_complaints};
+use super::effect::{shows_effect, unproven_press};
+use super::evidence::{objection_to_actions, objection_to_checks, objection_to_status, with_complaints};
 use super::files::Files;
 use super::halt::Halt;
 use super::holder::Holder;
 use super::page::Page;
 use super::page_slot::PageSlot;
 use crate::agent::calls::Finish;
-use crate::agent::evidence::{Mood, from_outline, mood};
-use crate::agent::queries::{moves, recording_of};
-use crate::steps::with_waiting;
+use crate::agent::describe;
+use crate::agent::evidence::{Mood, mood};
+use crate::agent::queries::{checks_on_the_way, failed_recorded_checks, recording_of};
+use crate::steps::{print_check, with_waiting};
+
+/// Why checks that hold are still no evidence.
+type Objection = String;
 
 pub(super) async fn finish(
     holder: &Holder,
@@ -22,76 +27,99 @@ pub(super) async fn finish(
     act: &Act,
 ) -> Result<Observation, Halt> {
     let mut total = Observation { success: true, ..Observation::default() };
-    let mut held = Vec::new();
-    let mut checks = Finish::of(&act.action).checks;
+    let step = holder.journal().state().current_step().cloned();
+    let step = step.ok_or_else(|| Halt::error("there is no step in progress"))?;
+    let mut written = Finish::of(&act.action).checks;
     // Last, so that they count what the page complains of while the others wait.
-    checks.sort_by_key(|check| matches!(check, Check::NoConsoleErrors | Check::NoFailedRequests));
-    let step = holder.journal().state().current_step().map(|step| step.message.text.clone()).unwrap_or_default();
-    for check in checks.into_iter().map(|check| with_waiting(&step, check)) {
-        let BrowserAction::Verify(check) = holder.fill(&BrowserAction::Verify(check))? else { continue };
-        let mut seen = match check_off_page(holder, files.workspace(), &check).await {
+    written.sort_by_key(|check| matches!(check, Check::NoConsoleErrors | Check::NoFailedRequests));
+    let checks = filled(holder, written.iter().map(|check| with_waiting(&step.message.text, check.clone())))?;
+    for check in &checks {
+        let mut seen = match check_off_page(holder, files.workspace(), check).await {
             Some(seen) => seen,
-            None => check_page(holder, page.open().await?, files, &check).await?,
+            None => check_page(holder, page.open().await?, files, check, act.action.origin).await?,
         };
         seen.new_evidence |= total.new_evidence;
         seen.history.splice(..0, total.history);
         seen.console_errors.splice(..0, total.console_errors);
         seen.failed_requests.splice(..0, total.failed_requests);
         // What the checks before it took from the browser is not yet in the log.
-        let seen = with_complaints(&check, &[], seen);
-        // A check is never repaired.
+        let seen = with_complaints(check, &[], seen);
         total = Observation { target_missed: false, ..seen };
         if !total.success {
-            return Ok(Observation { new_evidence: false, ..total });
+            break;
         }
-        held.push(check);
     }
     let status = page.live().and_then(|page| page.session().status());
-    let objection = match status.and_then(|status| objection_to_status(status, &held)) {
-        None if act.action.origin == Origin::Model => objection(holder, page.live(), &held).await?.map(str::to_owned),
-        other => other,
+    let outcome = match status.and_then(|status| objection_to_status(status, &checks)) {
+        Some(objection) if total.success => Err(objection),
+        Some(objection) => Err(format!("{}; {objection}", total.content)),
+        None if !total.success => return Ok(Observation { new_evidence: false, ..total }),
+        None => weigh(holder, page.live(), &step, act, &written, &checks).await?,
     };
-    let listed: Vec<String> = held.iter().map(ToString::to_string).collect();
-    Ok(match objection {
-        Some(content) => Observation { success: false, new_evidence: false, content, ..total },
-        None => Observation { content: holder.secrets().scrub(&format!("These hold: {}", listed.join("; "))), ..total },
+    Ok(match outcome {
+        Ok(account) => Observation { content: holder.secrets().scrub_authored(&account), ..total },
+        Err(content) => {
+            Observation { success: false, new_evidence: false, content, expected: None, found: None, ..total }
+        }
     })
 }
 
-/// Why checks that hold are still no evidence of what the model was asked to do.
-async fn objection(holder: &Holder, page: Option<&mut Page>, checks: &[Check]) -> Result<Option<&'static str>, Halt> {
-    let (step, mood) = {
-        let thread = holder.journal().state();
-        let Some(step) = thread.current_step().filter(|step| recording_of(&thread, step).is_none()) else {
-            return Ok(None);
-        };
-        let (remembers, mood) = (thread.reading_of(step).remembers.as_deref(), mood(&thread, step));
-        let objection = objection_to_actions(step, remembers, mood);
-        if objection.is_some() || remembers.is_some() || mood == Mood::Expectation {
-            return Ok(objection);
+fn filled(holder: &Holder, checks: impl IntoIterator<Item = Check>) -> Result<Vec<Check>, Halt> {
+    let mut all = Vec::new();
+    for check in checks {
+        if let BrowserAction::Verify(check) = holder.fill(&BrowserAction::Verify(check))? {
+            all.push(check);
         }
-        (step.clone(), mood)
-    };
-    let Some(page) = page else { return Ok(None) };
-    let before = pages_before(holder, page, &step, mood).await?;
-    if before.is_empty() {
-        return Ok(None);
     }
-    Ok(objection_to_checks(checks, &before, page.session().snapshot().await?.as_ref()))
+    Ok(all)
 }
 
-/// The page before each of the model's actions. Snapshots are lost with a holder, and none is taken before a
-/// banner is dismissed, so where they fall short the outlines in the log stand in.
-async fn pages_before(holder: &Holder, page: &mut Page, step: &Step, mood: Mood) -> Result<Vec<Snapshot>, Halt> {
-    let mut pages = page.evidence().pages_before_actions().to_vec();
-    let on_page = |act: &&Act| is_change(act) && act.action.tool == Action::BROWSER;
-    let expected = step.acts().filter(on_page).filter(|act| !act.action.optional).count();
-    if pages.len() < expected.max((mood == Mood::Instruction).into()) {
-        let acting = moves(step).into_iter().filter(|(_, acts)| acts.iter().any(on_page));
-        for id in acting.filter_map(|(thought, _)| thought.saw.as_ref()) {
-            let outline = holder.journal().blob(id).await?;
-            pages.extend(outline.map(|outline| from_outline(&String::from_utf8_lossy(&outline))));
+/// Whether the checks, which hold, show what the step did, and if so an account of them for the judge.
+async fn weigh(
+    holder: &Holder,
+    page: Option<&mut Page>,
+    step: &Step,
+    act: &Act,
+    written: &[Check],
+    checks: &[Check],
+) -> Result<Result<String, Objection>, Halt> {
+    let listed: Vec<String> = written.iter().map(print_check).collect();
+    let account = format!("These hold: {}", listed.join("; "));
+    let (is_offer, mood, must_be_news, press) = {
+        let thread = holder.journal().state();
+        let (remembers, mood) = (thread.reading_of(step).remembers.as_deref(), mood(&thread, step));
+        let has_own_checks = recording_of(&thread, step).is_none() || failed_recorded_checks(step).is_some();
+        let is_offer = act.action.origin == Origin::Model && has_own_checks;
+        if let Some(objection) = objection_to_actions(step, remembers, mood).filter(|_| is_offer) {
+            return Ok(Err(objection.to_owned()));
         }
+        (is_offer, mood, remembers.is_none() && mood != Mood::Expectation, unproven_press(&thread, step, checks))
+    };
+    let Some(page) = page.filter(|_| is_offer || press.is_some()) else { return Ok(Ok(account)) };
+    let now = page.session().snapshot().await?.unwrap_or_default();
+    let mut old_news = Vec::new();
+    let before = if is_offer { pages_before(holder, page, step, mood).await? } else { Vec::new() };
+    if let Some((first, later)) = before.split_first() {
+        let all = [filled(holder, checks_on_the_way(step))?, checks.to_vec()].concat();
+        let held = held_before(holder, page, &all, first, &now).await?;
+        if let Some(objection) = objection_to_checks(&all, &held, later, &now).filter(|_| must_be_news) {
+            return Ok(Err(objection.to_owned()));
+        }
+        let in_words = checks_on_the_way(step).map(|check| print_check(&check)).chain(listed);
+        old_news.extend(in_words.zip(held).filter_map(|(check, held)| held.then_some(check)));
     }
-    Ok(pages)
+    let reaction = page.session().shows_reaction().await?;
+    if let Some(press) = press
+        && !shows_effect(page.evidence().pages_before_actions(), &now, reaction, checks)
+    {
+        let hint = if is_offer { ". If that is the right result, add `Verify nothing has changed`" } else { "" };
+        return Ok(Err(format!(
+            "{}: it had no effect on the page, so the checks do not show that it works{hint}",
+            describe(&press.action)
+        )));
+    }
+    Ok(Ok(match old_news.is_empty() {
+        true => account,
+        false => format!("{account}\nThese held before the step too: {}", old_news.join("; ")),
+    }))
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use troupe_protocol::{Act, AttemptResult, Event, Failure, Status, StepEnded, ThreadId, ThreadState};
-use troupe_store::Job;
+use troupe_protocol::{
+    Act, AttemptResult, Details, Event, EventBody, Failure, Message, Reading, Status, StepEnded, ThreadId, ThreadState,
+};
+use troupe_store::{Job, StoreError};
 
 use super::drive::{Driver, WithoutBrowser};
 use crate::conclusion::conclude;
@@ -12,7 +14,7 @@ use crate::journal::Journal;
 use crate::lease::Keeper;
 use crate::steps::vars_for_message;
 use crate::template::placeholders;
-use crate::{Control, ConversationError, Workspace};
+use crate::{Attendance, Control, ConversationError, Interruption, TakenStep, Workspace};
 
 /// An agent at work on one thread, in one workspace. While it lives, nobody else can add to the thread.
 ///
@@ -36,6 +38,10 @@ pub struct FirstFailure {
 impl Conversation {
     pub(super) fn of(driver: Driver, job: Option<Job>, keeper: Option<Keeper>) -> Self {
         Self { journal: driver.holder().journal().clone(), driver, job, keeper }
+    }
+
+    pub(super) fn driver(&mut self) -> &mut Driver {
+        &mut self.driver
     }
 
     pub(crate) fn journal(&self) -> Arc<Journal> {
@@ -77,6 +83,40 @@ impl Conversation {
         self.driver.files().save().await?;
         self.journal.record_message(text);
         Ok(self.journal.flush().await?)
+    }
+
+    /// Says whether an author is at the page, from the next action on.
+    pub fn attend(&self, attendance: Attendance) {
+        self.journal.attend(attendance);
+    }
+
+    /// Takes one step now, as `reading` has it. [`Interruption::Stop`] ends that step, and leaves the page for the next.
+    pub async fn take_step(&mut self, text: &str, reading: Reading) -> Result<TakenStep, ConversationError> {
+        if self.status() == Status::Running {
+            return Err(ConversationError::AmidTest(self.thread_id().clone()));
+        }
+        // A stop that came too late for the last step is not meant for this one.
+        if self.driver.holder().control().take() == Some(Interruption::LeaseLost) {
+            return Err(StoreError::LeaseLost.into());
+        }
+        self.driver.files().save().await?;
+        let inputs = |driver: &mut Driver| driver.page_slot().each_live().map(|page| page.session().inputs()).sum();
+        let inputs_before: u64 = inputs(&mut self.driver);
+        let before = self.driver.page_slot().live().and_then(|page| page.evidence().page_before_last_action().cloned());
+        let message = Message { text: self.driver.holder().secrets().scrub_authored(text), step: None };
+        self.journal.record_with(EventBody::Message(message), Details::of_readings(vec![reading]));
+        let has_passed = self.run().await? == Status::Success;
+        let has_sent_input = inputs(&mut self.driver) != inputs_before;
+        if let Some(page) = self.driver.page_slot().live().filter(|_| !has_passed && !has_sent_input) {
+            page.evidence().forget_last_action(before);
+        }
+        Ok(TakenStep::last_of(&self.journal.state(), has_sent_input))
+    }
+
+    /// The `confirm` or `prompt` that waits for a step to answer it, in words.
+    pub fn waiting_dialog(&mut self) -> Option<String> {
+        let dialog = self.driver.page_slot().live()?.session().waiting_dialog()?;
+        Some(self.driver.holder().secrets().clip(&dialog, 300))
     }
 
     /// Takes the steps that have been sent, until one fails or none is left.

@@ -9,8 +9,10 @@ use troupe_protocol::{BrowserAction, BrowserSettings, Viewport};
 use super::empty_text::objection_to_empty_text;
 use super::halt::Halt;
 use crate::journal::Journal;
-use crate::template::{fill_all, fill_pattern};
+use crate::template::{fill_all, fill_pattern, fill_script};
 use crate::{Control, ConversationError, Host, Secrets, resolve_address};
+
+const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Clones share all three.
 #[derive(Clone)]
@@ -54,6 +56,12 @@ impl Holder {
         Duration::from_millis(self.journal.state().settings.step_timeout_ms)
     }
 
+    /// Unless it is set, a page has no less time than any step.
+    pub(super) fn navigation_timeout(&self) -> Duration {
+        let given = self.journal.state().extras().navigation_timeout_ms;
+        given.map_or_else(|| NAVIGATION_TIMEOUT.max(self.step_timeout()), Duration::from_millis)
+    }
+
     /// None where there is no anchor, or the thread was imported without its cookies and storage.
     pub(super) async fn saved_state(&self) -> Result<Option<SavedState>, ConversationError> {
         let Some(anchor) = self.journal.state().restore.anchor.clone() else { return Ok(None) };
@@ -66,7 +74,7 @@ impl Holder {
         let state = self.journal.state();
         let (vars, mut settings) = (state.vars(), state.settings.browser.clone());
         // What was done after the last saved page is done again by the rebuild.
-        let done = state.acts().filter(|act| act.seq <= state.restore.anchored_at && act.succeeded());
+        let done = state.acts_of_user().filter(|act| act.seq <= state.restore.anchored_at && act.succeeded());
         for action in done.filter_map(|act| act.action.in_browser()) {
             if let BrowserAction::Resize { width, height } = *action.bare() {
                 settings.viewport = Some(Viewport { width, height });
@@ -88,6 +96,10 @@ impl Holder {
     /// `action` as the page must get it: with the values of variables and secrets, and a whole URL.
     pub(super) fn fill(&self, action: &BrowserAction) -> Result<BrowserAction, Halt> {
         let (state, mut filled) = (self.journal.state(), action.clone());
+        if let BrowserAction::RunScript(script) = filled.bare_mut() {
+            script.filled = Some(fill_script(&script.code, &state.vars(), &self.host.secrets).map_err(Halt::error)?);
+            return Ok(filled);
+        }
         let (vars, pattern) = (state.vars(), filled.pattern_mut().map(std::mem::take));
         let fill = |text: &str| fill_all(text, &vars, &self.host.secrets).map_err(Halt::error);
         for text in filled.texts_mut() {

@@ -1,7 +1,8 @@
 //! What an attempt starts with: its batch's files, and what its suite's setup left.
 
 use troupe_protocol::{
-    Anchor, AttemptResult, BatchId, Checkpoint, EventBody, Failure, Role, StepEnded, ThreadId, ThreadState, Verdict,
+    Anchor, AttemptResult, BatchId, BlobId, Checkpoint, DEFAULT_USER, Details, EventBody, Failure, Role, StepEnded,
+    ThreadId, ThreadState, Verdict,
 };
 use troupe_store::{Job, retry_while_unavailable};
 
@@ -25,16 +26,30 @@ pub(super) async fn inherit(holder: &Holder, job: &Job) -> Result<(), Conversati
     let (AttemptResult { thread_id, verdict, failure, .. }, state) =
         holder.clock().paused(end_of_setup(holder.host(), &job.queue.batch, position)).await?;
     checkpoint.remembered = state.remembered.clone();
-    let anchor = state.restore.anchor.iter().map(|anchor| (None, &anchor.state));
-    let left = state.files.iter().filter(|(path, id)| job.unit.files.get(*path) != Some(id));
-    for (path, id) in anchor.chain(left.map(|(path, id)| (Some(path), id))) {
-        let bytes = holder.clock().paused(retry_while_unavailable(|| store.blob(&thread_id, id))).await?;
-        let blob = holder.journal().attach(bytes.ok_or_else(|| {
+    let copy = async |id: BlobId| -> Result<BlobId, ConversationError> {
+        let bytes = holder.clock().paused(retry_while_unavailable(|| store.blob(&thread_id, &id))).await?;
+        Ok(holder.journal().attach(bytes.ok_or_else(|| {
             ConversationError::BadInput("what the suite's setup left is missing from the store".to_owned())
-        })?);
-        match path {
-            Some(path) => drop(checkpoint.files.insert(path.clone(), Some(blob))),
-            None => checkpoint.anchor = Some(Anchor { state: blob, covers: 0 }),
+        })?))
+    };
+    for (path, id) in &state.files {
+        if job.unit.files.get(path) != Some(id) {
+            checkpoint.files.insert(path.clone(), Some(copy(id.clone()).await?));
+        }
+    }
+    // A test begins as the default user, whomever the setup ended as.
+    let anchors: Vec<(String, BlobId)> =
+        state.anchors().map(|(user, of)| (user.to_owned(), of.state.clone())).collect();
+    for (user, id) in anchors {
+        let anchor = Some(Anchor { state: copy(id).await?, covers: 0 });
+        if user == DEFAULT_USER {
+            checkpoint.anchor = anchor;
+        } else {
+            let mut details = Details::default();
+            details.of_user = Some(user);
+            holder
+                .journal()
+                .record_with(EventBody::Checkpoint(Checkpoint { anchor, ..Checkpoint::default() }), details);
         }
     }
     holder.journal().record([EventBody::Checkpoint(checkpoint)]);

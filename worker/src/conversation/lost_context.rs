@@ -5,7 +5,7 @@ use troupe_protocol::{BrowserAction, Target, ThreadState};
 
 /// Whether `action` needs something from the `anchor` or before: a page to go forward to, or what was last found.
 pub(super) fn needs_what_is_lost(thread: &ThreadState, action: &BrowserAction, anchor: u64) -> bool {
-    let done = thread.acts().rev().filter(|act| act.succeeded());
+    let done = thread.acts_of_user().rev().filter(|act| act.succeeded());
     let mut done =
         done.filter_map(|act| Some((act.seq, act.action.in_browser().filter(BrowserAction::acts)?))).peekable();
     let is_find = |earlier: &BrowserAction| matches!(earlier.bare(), BrowserAction::Find { .. });

@@ -1,8 +1,10 @@
 //! The ways into a conversation: a new thread, one restored by name, and one claimed from a queue.
 
+use std::time::Duration;
+
 use troupe_protocol::{
     AgentSettings, Details, EventBody, Reading, Record, ResumeCause, Resumed, RunSettings, Started, StepEnded,
-    ThreadExtras, ThreadId, Verdict,
+    ThreadExtras, ThreadId, TraceMode, Verdict,
 };
 use troupe_store::{Claim, Job, retry_while_unavailable};
 
@@ -25,6 +27,10 @@ pub struct CreateOptions {
     pub settings: RunSettings,
     /// A loose match fails its step.
     pub strict: bool,
+    /// How long a page may take to arrive, in place of the usual 30 s.
+    pub navigation_timeout: Option<Duration>,
+    /// In place of the usual, which keeps the page at a failure.
+    pub trace: Option<TraceMode>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +42,10 @@ pub struct RestoreOptions {
     pub settings: Option<RunSettings>,
     /// From here on, a loose match fails its step. A thread that is strict stays so.
     pub strict: bool,
+    /// In place of the thread's own.
+    pub navigation_timeout: Option<Duration>,
+    /// In place of the thread's own.
+    pub trace: Option<TraceMode>,
 }
 
 impl CreateOptions {
@@ -85,10 +95,12 @@ impl Conversation {
             return Err(ConversationError::Exists(thread));
         }
         let (lease, control) = (acquire(host, &thread).await?.lease, Control::default());
-        let keeper = Keeper::start(host, &lease, &control);
+        let keeper = Keeper::start(host, &lease, &control).heeding_pauses(host, &thread, &control);
         let journal = Journal::new(host, lease, control.clock.clone(), Vec::new());
         let driver = Driver::new(Holder::new(host, journal, control), agent, workspace, None);
-        record_start(&driver, options.settings, None, Vec::new(), ThreadExtras::default().with_strict(options.strict));
+        let extras = ThreadExtras::default().with_strict(options.strict);
+        let extras = extras.with_navigation_timeout(options.navigation_timeout).with_trace(options.trace);
+        record_start(&driver, options.settings, None, Vec::new(), extras);
         driver.files().save().await?;
         driver.holder().journal().flush().await?;
         Ok(Self::of(driver, None, Some(keeper)))
@@ -97,7 +109,7 @@ impl Conversation {
     /// Takes up a stored thread, and puts its files into `workspace`. Its page is rebuilt when a step needs it.
     ///
     /// The model, temperature, condenser and skills may differ from before; the kind of agent and its tools may not.
-    /// A refusal leaves the thread as it was.
+    /// A refusal leaves the thread as it was. Otherwise, if it was paused, it no longer is.
     pub async fn restore(
         host: &Host,
         thread: &ThreadId,
@@ -120,6 +132,8 @@ impl Conversation {
             let mut driver = Driver::new(Holder::new(host, journal, control), agent, workspace, claim.job.as_ref());
             check_restorable(&driver, &options).await?;
             begin(&mut driver, &claim, options).await?;
+            retry_while_unavailable(|| host.store.unpause(thread)).await?;
+            let keeper = keeper.heeding_pauses(host, thread, driver.holder().control());
             Ok(Self::of(driver, claim.job, Some(keeper)))
         };
         let restored = restored.await;
@@ -144,6 +158,9 @@ impl Conversation {
             None => agent,
         };
         let mut driver = Driver::new(Holder::new(host, journal, control), agent, workspace, claim.job.as_ref());
+        if let Some(job) = claim.job.as_ref().filter(|job| job.retries + job.restarts == 0 && !claim.taken_over) {
+            driver.page_slot().share_tabs_within(job.queue.batch.clone());
+        }
         let refusal = check_restorable(&driver, &RestoreOptions::default()).await.err();
         begin(&mut driver, &claim, RestoreOptions::default()).await?;
         let journal = driver.holder().journal();
@@ -178,6 +195,7 @@ async fn begin(driver: &mut Driver, claim: &Claim, options: RestoreOptions) -> R
         let (readings, reason_to_skip) = clock.paused(host.batch_blobs.readings(host.store.as_ref(), job)).await?;
         let mut extras = clock.paused(host.batch_blobs.extras(host.store.as_ref(), job)).await?;
         extras.strict |= options.strict;
+        let extras = extras.with_navigation_timeout(options.navigation_timeout).with_trace(options.trace);
         record_start(driver, job.unit.settings.clone(), Some(job), readings, extras);
         if let Some(reason) = reason_to_skip {
             journal.cut_short(StepEnded { verdict: Verdict::Skipped, ..StepEnded::failed(reason) });
@@ -191,7 +209,9 @@ async fn begin(driver: &mut Driver, claim: &Claim, options: RestoreOptions) -> R
     let settings = options.settings.filter(|new| *new != journal.state().settings).map(Box::new);
     let cause = if claim.taken_over { ResumeCause::LeaseExpired } else { ResumeCause::Released };
     let (had, mut details) = (journal.state().extras().clone(), Details::default());
-    details.extras = (options.strict && !had.strict).then(|| had.with_strict(true));
+    let extras = had.clone().with_strict(had.strict || options.strict);
+    details.extras = Some(extras.with_navigation_timeout(options.navigation_timeout).with_trace(options.trace))
+        .filter(|new| *new != had);
     driver.resume(Resumed { worker: host.id.clone(), cause, agent, settings }, details);
     Ok(journal.flush().await?)
 }

@@ -1,21 +1,29 @@
 //! The live page: what is known of it, and putting what it says into words fit for the log.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use troupe_browser::{LooseMatch, Miss, MissKind, Session, Snapshot};
 use troupe_protocol::{
-    Act, BlobId, BrowserAction, Details, Fact, Facts, FailedRequest, Fingerprint, LooseName, Observation, PageText,
-    Screenshots,
+    Act, BlobId, BrowserAction, ChangedPicture, Details, Fact, Facts, FailedRequest, FailureKind, Fingerprint,
+    LooseName, Observation, Origin, PageText, Screenshots, Symptoms,
 };
 
-use super::evidence::Evidence;
+use super::differences::control_digests;
+use super::evidence::{Evidence, is_change};
 use super::gate::Gate;
 use super::halt::Halt;
 use super::holder::Holder;
 use super::lost_context::needs_what_is_lost;
 use super::page_text::page_text;
+use super::request_count::RequestCount;
+use super::surroundings::{Catching, Surroundings};
+use crate::agent::queries::may_be_checked_for_no_change;
 use crate::steps::{print_check, print_step, print_target};
+use crate::whole_secrets::WholeSecrets;
 
+/// How long a page is given to finish what it is doing, before it is shown to a model or kept for comparing.
+pub(super) const LONGEST_SETTLING: Duration = Duration::from_secs(2);
 const LINE_LENGTH: usize = 300;
 const LISTED_LENGTH: usize = 120;
 
@@ -26,10 +34,20 @@ pub(super) struct Page {
     /// As of the last checkpoint.
     latest: Option<Snapshot>,
     evidence: Evidence,
+    surroundings: Surroundings,
+    request_count: RequestCount,
     /// Of the present action.
     facts: Facts,
+    /// Of the present action's miss.
+    symptoms: Option<Symptoms>,
+    /// The controls whose digests were last worked out, and those.
+    digested: (Vec<String>, String),
     /// The paths of the downloads that have arrived during the present action.
     downloads: Vec<String>,
+    /// The id of the email that the present action has opened.
+    email: Option<String>,
+    /// The one that did not pass during the present action.
+    picture: Option<ChangedPicture>,
     /// What an audit last logged of it.
     logged_text: Option<PageText>,
     /// The position in the log of the saved state from which it was rebuilt, if it was.
@@ -39,21 +57,32 @@ pub(super) struct Page {
 impl Page {
     pub(super) fn new(holder: Holder, session: Session, gate: Arc<Gate>) -> Self {
         let rebuilt_from = holder.journal().state().restore.anchored_at;
+        let facts = session.is_in_kept_tab().then_some(Fact::KeptTab).into_iter().collect();
         Self {
             rebuilt_from,
+            surroundings: Surroundings::default(),
+            request_count: RequestCount::new(&holder),
             holder,
             session,
             gate,
             latest: None,
             evidence: Evidence::default(),
-            facts: Facts::new(),
+            facts,
+            symptoms: None,
+            digested: Default::default(),
             downloads: Vec::new(),
+            email: None,
+            picture: None,
             logged_text: None,
         }
     }
 
     pub(super) fn session(&self) -> &Session {
         &self.session
+    }
+
+    pub(super) fn into_session(self) -> Session {
+        self.session
     }
 
     /// Whether `action` goes on from one that was done before this page was rebuilt, and not again.
@@ -75,23 +104,87 @@ impl Page {
         }))
     }
 
+    /// `piece` was cut from the page's text. If it stands only where it cuts a secret, it is widened to take in all of
+    /// that, since a part of one would not be recognised.
+    pub(super) fn with_whole_secrets(&self, piece: &str) -> String {
+        let secrets = self.holder.secrets();
+        let Some(page) = self.latest.as_ref().filter(|_| !piece.is_empty() && !secrets.is_empty()) else {
+            return piece.to_owned();
+        };
+        let text = [&page.text].into_iter().chain(&page.controls).cloned().collect::<Vec<_>>().join("\n");
+        WholeSecrets::in_text(text, secrets).around(piece).to_owned()
+    }
+
+    /// Gives a new page the mocks, the clock and the place that it is to load with.
+    pub(super) async fn with_surroundings(mut self, is_first_visit: bool) -> Result<Self, Halt> {
+        Box::pin(self.surroundings.open(&self.holder, &self.session, is_first_visit)).await?;
+        Ok(self)
+    }
+
+    /// Gives it the mocks, the clock and the place that the log has up to position `up_to`.
+    pub(super) async fn catch_up(&mut self, up_to: u64, why: Catching) -> Result<(), Halt> {
+        Box::pin(self.surroundings.catch_up(&self.holder, &self.session, up_to, why)).await
+    }
+
+    pub(super) fn surroundings(&mut self) -> &mut Surroundings {
+        &mut self.surroundings
+    }
+
+    pub(super) fn request_count(&self) -> &RequestCount {
+        &self.request_count
+    }
+
+    /// What it has sent so far only repeats what the lost page did.
+    pub(super) fn discount_requests(&mut self) {
+        self.request_count.end_rebuild(&self.session);
+    }
+
+    pub(super) fn take_tally(&mut self) -> Option<troupe_protocol::RequestTally> {
+        self.request_count.take_tally(&self.holder, &self.session)
+    }
+
     pub(super) fn evidence(&mut self) -> &mut Evidence {
         &mut self.evidence
     }
 
     /// `act` is about to change the page.
-    pub(super) fn before_action(&mut self, act: &Act) {
+    pub(super) async fn before_action(&mut self, act: &Act) -> Result<(), Halt> {
+        let (must_be_still, is_first) = {
+            let thread = self.holder.journal().state();
+            let is_earlier = |other: &Act| other.seq < act.seq && is_change(other) && !other.action.optional;
+            let has_acted = thread.current_step().is_some_and(|step| step.acts().any(is_earlier));
+            (may_be_checked_for_no_change(&thread, act), !has_acted)
+        };
+        if must_be_still {
+            self.session.let_settle(self.holder.step_timeout().min(LONGEST_SETTLING)).await?;
+        }
+        // The page may have gone on drawing since its last checkpoint.
+        if must_be_still || act.action.origin == Origin::Recording || self.holder.journal().attendance().is_present() {
+            self.latest = self.session.snapshot().await?;
+        }
+        if is_first && act.action.origin == Origin::Model && !act.action.optional {
+            self.evidence.keep_copy(self.session.copy().await?);
+        }
         self.gate.note_input(act.action.in_browser().is_some_and(|action| action.navigates()));
         self.evidence.before_action(act, self.latest.as_ref());
+        Ok(())
     }
 
     pub(super) fn note(&mut self, fact: Fact) {
         self.facts.insert(fact);
     }
 
+    pub(super) fn note_email(&mut self, id: String) {
+        self.email = Some(id);
+    }
+
     pub(super) fn note_download(&mut self, path: String) {
         self.note(Fact::Downloaded);
         self.downloads.push(path);
+    }
+
+    pub(super) fn note_picture(&mut self, picture: ChangedPicture) {
+        self.picture = Some(picture);
     }
 
     /// Whether the file at `path` has arrived during the present action.
@@ -107,10 +200,26 @@ impl Page {
         let mut details = Details::default();
         details.loose_matches = self.session.take_loose_matches().iter().map(scrubbed).collect();
         details.facts = Some(std::mem::take(&mut self.facts)).filter(|facts| !facts.is_empty());
+        details.tally = self.take_tally();
         details.downloads = std::mem::take(&mut self.downloads);
+        details.symptoms = self.symptoms.take();
+        if let Some(page) = &self.latest {
+            if self.digested.0 != page.controls {
+                self.digested = (page.controls.clone(), control_digests(page, self.holder.secrets()));
+            }
+            let now = &self.digested.1;
+            details.controls = (now != self.holder.journal().state().controls()).then(|| now.clone());
+        }
+        details.email = self.email.take();
+        details.picture = self.picture.take();
         details.page = self.text_for_audit().filter(|text| self.logged_text.as_ref() != Some(text));
         self.logged_text = details.page.clone().or(self.logged_text.take());
         details
+    }
+
+    /// An audit is about to log another user's page, and must log this one again after it.
+    pub(super) fn forget_logged_text(&mut self) {
+        self.logged_text = None;
     }
 
     /// Before its sabotage, a run shows nothing that the unbroken one did not.
@@ -148,9 +257,20 @@ impl Page {
         if listed.is_empty() { found } else { format!("{found}: {}", listed.join("; ")) }
     }
 
+    fn symptoms_of(&self, miss: &Miss) -> Symptoms {
+        let mut symptoms = self.session.take_symptoms();
+        symptoms.problem = miss.found.clone();
+        if symptoms.kind == FailureKind::Other && miss.kind == MissKind::Target {
+            symptoms.kind = FailureKind::Target;
+        }
+        symptoms.texts_mut().for_each(|text| *text = self.holder.secrets().clip(text, LINE_LENGTH));
+        symptoms
+    }
+
     /// `action` is as it was filled in.
     pub(super) fn observe(&mut self, action: &BrowserAction, outcome: Result<(), Miss>) -> Observation {
         let happenings = self.happenings();
+        self.symptoms = outcome.as_ref().err().map(|miss| self.symptoms_of(miss));
         let scrub = |text: String| self.holder.secrets().scrub(&text);
         let Err(miss) = outcome else {
             return Observation { success: true, content: scrub(print_step(action)), ..happenings };

@@ -1,15 +1,19 @@
-//! The place of the conversation's page, which is opened or rebuilt when a step first needs it.
+//! The place of each user's page, which is opened or rebuilt when a step first needs it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use troupe_browser::SessionOptions;
-use troupe_protocol::{BlobId, Details, Observation, ResumeCause, ThreadState};
+use troupe_protocol::{
+    BatchId, BlobId, Details, Isolation, Observation, ResumeCause, ThreadState, TracedRequest, Verdict,
+};
 
 use super::gate::Gate;
 use super::halt::Halt;
 use super::holder::Holder;
 use super::page::Page;
 use super::rebuild::rebuild;
+use super::rebuild_plan::Standard;
 use crate::Workspace;
 use crate::workspace::MAX_FILE_BYTES;
 
@@ -18,7 +22,15 @@ pub(super) struct PageSlot {
     /// Where the browser is, and takes uploads from.
     workspace: Workspace,
     has_browser_tool: bool,
+    /// The current user's.
     live: Option<Page>,
+    /// The other users' by name. They go on running, behind their write gates.
+    waiting: BTreeMap<String, Page>,
+    is_of_setup: bool,
+    /// The batch with whose other tests it may share tabs.
+    batch: Option<BatchId>,
+    /// What steps have sent beside the pages, for the trace. It may hold secrets.
+    sent: Vec<TracedRequest>,
 }
 
 /// A thread whose browser has crashed goes on in one of its own, where only it can be to blame.
@@ -28,7 +40,57 @@ pub(super) fn runs_alone(state: &ThreadState) -> bool {
 
 impl PageSlot {
     pub(super) fn new(holder: Holder, workspace: Workspace, has_browser_tool: bool) -> Self {
-        Self { holder, workspace, has_browser_tool, live: None }
+        Self {
+            holder,
+            workspace,
+            has_browser_tool,
+            live: None,
+            waiting: BTreeMap::new(),
+            is_of_setup: false,
+            batch: None,
+            sent: Vec::new(),
+        }
+    }
+
+    /// For a suite's setup, whose tests start from what it saves.
+    pub(super) fn of_setup(self, is_of_setup: bool) -> Self {
+        Self { is_of_setup, ..self }
+    }
+
+    pub(super) fn is_of_setup(&self) -> bool {
+        self.is_of_setup
+    }
+
+    /// For the first attempt at a test, and for no other, so that a leak cannot fail a retry too.
+    pub(super) fn share_tabs_within(&mut self, batch: BatchId) {
+        self.batch = Some(batch);
+    }
+
+    /// None where it must have new contexts.
+    fn tab_group(&self) -> Option<&BatchId> {
+        let thread = self.holder.journal().state();
+        let is_allowed = [self.holder.host().isolation, thread.extras().isolation] == [Isolation::Tab; 2];
+        self.batch.as_ref().filter(|_| is_allowed && thread.resumes.is_empty())
+    }
+
+    /// As [`PageSlot::close`], but a test that has passed leaves its tabs to the next.
+    pub(super) fn hand_on(&mut self) {
+        let verdict = self.holder.journal().state().endings.last().map(|ending| ending.verdict);
+        if verdict == Some(Verdict::Passed) && self.tab_group().is_some() {
+            for page in self.live.take().into_iter().chain(std::mem::take(&mut self.waiting).into_values()) {
+                self.holder.host().browsers.keep_tab(page.into_session());
+            }
+        }
+        self.close();
+    }
+
+    /// To be called as the log's current user changes.
+    pub(super) fn switch(&mut self, from: &str, to: &str) {
+        if let Some(mut page) = self.live.take() {
+            page.forget_logged_text();
+            self.waiting.insert(from.to_owned(), page);
+        }
+        self.live = self.waiting.remove(to);
     }
 
     pub(super) fn live(&mut self) -> Option<&mut Page> {
@@ -37,6 +99,7 @@ impl PageSlot {
 
     pub(super) fn close(&mut self) {
         self.live = None;
+        self.waiting.clear();
     }
 
     /// The live page, opened or rebuilt if there is none.
@@ -81,17 +144,33 @@ impl PageSlot {
             largest_download: MAX_FILE_BYTES,
         };
         let open = async {
-            match self.workspace.as_remote() {
-                Some(remote) => {
+            match (self.workspace.as_remote(), self.tab_group()) {
+                (Some(remote), _) => {
                     host.browsers.session_over(&remote.link(), options).await.inspect_err(|_| remote.doubt_server())
                 }
-                None => host.browsers.session(options).await,
+                (None, Some(batch)) => Box::pin(host.browsers.session_in_group(batch.as_str(), options)).await,
+                (None, None) => host.browsers.session(options).await,
             }
         };
         // Starting a browser is no part of a test's time.
         let session = holder.clock().paused(open).await?.with_patience(holder.step_timeout());
+        session.set_navigation_timeout(holder.navigation_timeout(), holder.step_timeout());
         session.refuse_loose_matches(journal.state().extras().strict);
-        Ok(Page::new(holder.clone(), session, gate))
+        let is_first_visit = Standard::of(&journal.state(), false).is_first_visit();
+        Page::new(holder.clone(), session, gate).with_surroundings(is_first_visit).await
+    }
+
+    pub(super) fn note_sent(&mut self, requests: Vec<TracedRequest>) {
+        self.sent.extend(requests);
+    }
+
+    pub(super) fn take_sent(&mut self) -> Vec<TracedRequest> {
+        std::mem::take(&mut self.sent)
+    }
+
+    /// Every page that is open, whichever user it is of.
+    pub(super) fn each_live(&mut self) -> impl Iterator<Item = &mut Page> {
+        self.live.iter_mut().chain(self.waiting.values_mut())
     }
 
     /// What the browser has done and complained of lately, if there is a page.

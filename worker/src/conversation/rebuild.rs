@@ -3,13 +3,16 @@
 use std::time::Duration;
 
 use troupe_browser::Snapshot;
-use troupe_protocol::{Checkpoint, EventBody, Fingerprint};
+use troupe_protocol::{BrowserAction, Checkpoint, EventBody, Fingerprint};
 
+use super::differences::{Before, differences};
 use super::evidence::Evidence;
+use super::fork_advice::fork_advice;
 use super::halt::Halt;
 use super::holder::Holder;
 use super::page::Page;
 use super::rebuild_plan::{Likeness, LocalAction, QUIET, Rebuilt, Replay, Standard};
+use super::surroundings::Catching;
 use crate::ConversationError;
 use crate::steps::print_step;
 
@@ -30,7 +33,7 @@ pub(super) async fn rebuild(holder: &Holder, page: &mut Page, leaving: bool) -> 
     let Some(saved) = saved else {
         *page.evidence() = Evidence::of_rebuilt_page(is_unproven.then(Snapshot::default), false);
         let is_lost = has_anchor && standard.is_strict();
-        return if is_lost { Err(cannot(holder, page, "its saved state is not in this store")) } else { Ok(()) };
+        return if is_lost { Err(cannot(holder, page, "its saved state is not in this store").await) } else { Ok(()) };
     };
     // Before the page can add to the log.
     let replay = (!standard.is_first_visit()).then(|| journal.read(Replay::of));
@@ -38,7 +41,7 @@ pub(super) async fn rebuild(holder: &Holder, page: &mut Page, leaving: bool) -> 
     let is_whole = match page.session().restore(&saved, replay.is_some() || !leaving, timeout).await? {
         Ok(restored) => restored.whole,
         Err(_) if leaving => false,
-        Err(miss) => return Err(cannot(holder, page, &page.found(&miss))),
+        Err(miss) => return Err(cannot(holder, page, &page.found(&miss)).await),
     };
     let Some(replay) = replay else { return Ok(()) };
     apply_again(holder, page, &replay, standard.is_strict()).await?;
@@ -51,11 +54,12 @@ pub(super) async fn rebuild(holder: &Holder, page: &mut Page, leaving: bool) -> 
     let has_swallowed_write = page.session().has_swallowed_write();
     let likeness = standard.judge(&Rebuilt { fingerprint, is_whole, has_swallowed_write });
     if likeness == Likeness::Different {
-        return Err(cannot(holder, page, "its URL, controls or field values differ from before"));
+        return Err(cannot(holder, page, &what_differs(holder, page)).await);
     }
     page.session().fail_writes(false);
     page.session().take_happenings();
     page.session().take_loose_matches();
+    page.discount_requests();
     let before_unknown = page.latest().filter(|_| is_unproven).cloned();
     *page.evidence() = Evidence::of_rebuilt_page(before_unknown, likeness == Likeness::Inexact { has_lost_text: true });
     if likeness != Likeness::Same {
@@ -64,15 +68,22 @@ pub(super) async fn rebuild(holder: &Holder, page: &mut Page, leaving: bool) -> 
     Ok(())
 }
 
-async fn apply_again(holder: &Holder, page: &Page, replay: &Replay, is_strict: bool) -> Result<(), Halt> {
-    let (session, timeout) = (page.session(), holder.step_timeout());
-    let wait_for_quiet = async |first: Duration| {
+async fn apply_again(holder: &Holder, page: &mut Page, replay: &Replay, is_strict: bool) -> Result<(), Halt> {
+    let timeout = holder.step_timeout();
+    let wait_for_quiet = async |page: &Page, first: Duration| {
         holder.clock().paused(tokio::time::sleep(first)).await;
-        session.quiet(QUIET, timeout).await
+        page.session().quiet(QUIET, timeout).await
     };
-    wait_for_quiet(replay.wait_before).await?;
-    for LocalAction { action, holds_dialogs } in &replay.actions {
-        session.hold_dialogs(*holds_dialogs);
+    wait_for_quiet(page, replay.wait_before).await?;
+    for LocalAction { seq, action, holds_dialogs } in &replay.actions {
+        page.catch_up(seq - 1, Catching::Skipping).await?;
+        let session = page.session();
+        session.hold_dialogs(*holds_dialogs || holder.journal().attendance().is_present());
+        if matches!(action.bare(), BrowserAction::Simulate(_)) {
+            let why = if session.has_websocket() { Catching::Skipping } else { Catching::Replaying };
+            page.catch_up(*seq, why).await?;
+            continue;
+        }
         // It passed the first time, and the fingerprint holds each field to what it was then.
         session.allow_reshaping(true);
         let missed = if session.has_websocket() {
@@ -82,16 +93,18 @@ async fn apply_again(holder: &Holder, page: &Page, replay: &Replay, is_strict: b
             miss.map(|miss| format!("{}: {}", print_step(action), page.found(&miss)))
         };
         match missed {
-            Some(why) if is_strict => return Err(cannot(holder, page, &why)),
+            Some(why) if is_strict => return Err(cannot(holder, page, &why).await),
             Some(_) => break,
             None => {}
         }
     }
+    let applied = page.surroundings().applied();
+    page.catch_up(u64::MAX, Catching::Skipping).await?;
     if replay.accepts_dialog {
-        session.accept_open_dialog().await?;
+        page.session().accept_open_dialog().await?;
     }
-    if !replay.actions.is_empty() {
-        wait_for_quiet(replay.wait_after).await?;
+    if !replay.actions.is_empty() || page.surroundings().applied() != applied {
+        wait_for_quiet(page, replay.wait_after).await?;
     }
     Ok(())
 }
@@ -113,10 +126,19 @@ async fn await_fingerprint(
     }
 }
 
-fn cannot(holder: &Holder, page: &Page, why: &str) -> Halt {
+fn what_differs(holder: &Holder, page: &Page) -> String {
+    let Some(now) = page.latest() else { return "it does not respond".to_owned() };
+    let status = page.session().status();
+    let thread = holder.journal().state();
+    let url = thread.acts_of_user().rev().find_map(|act| act.observation.as_ref()?.url.as_deref());
+    differences(&Before { url, controls: thread.controls() }, now, status, holder.secrets())
+}
+
+async fn cannot(holder: &Holder, page: &Page, why: &str) -> Halt {
     let hint = page.session().swallowed_write().map(|write| {
         let write = holder.secrets().clip(&write, WRITE_LENGTH);
         format!(". It was not allowed to send {write}; if that changes nothing, list it under `safe_requests`")
     });
-    Halt::restart(format!("the page could not be rebuilt: {why}{}", hint.unwrap_or_default()))
+    let advice = Box::pin(fork_advice(holder)).await.map(|advice| format!(". {advice}")).unwrap_or_default();
+    Halt::restart(format!("the page could not be rebuilt: {why}{}{advice}", hint.unwrap_or_default()))
 }

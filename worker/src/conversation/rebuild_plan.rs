@@ -6,6 +6,7 @@ use std::time::Duration;
 use troupe_protocol::{Act, BrowserAction, Event, EventBody, Fact, Fingerprint, Step, Write, endpoint};
 
 use crate::agent::queries::holds_dialogs;
+use crate::requests::{off_page_acts, sends_request};
 use crate::thread::Thread;
 
 /// A page that has sent no request for this long has done what loading and input made it do.
@@ -15,6 +16,8 @@ const LONGEST_QUIET: Duration = Duration::from_secs(10);
 /// An action since the anchor that changed the page and sent no write, and so is applied again.
 #[derive(Debug, PartialEq)]
 pub(super) struct LocalAction {
+    /// Its position in the log.
+    pub(super) seq: u64,
     pub(super) action: BrowserAction,
     pub(super) holds_dialogs: bool,
 }
@@ -69,11 +72,13 @@ impl Replay {
     pub(super) fn of(thread: &Thread, events: &[Event]) -> Self {
         let restore = &thread.restore;
         let wrote = |act: &Act| restore.open_writes.iter().any(|(_, owner, _)| *owner == Some(act.seq));
-        let since_anchor = thread.acts().filter(|act| act.seq > restore.anchored_at && act.succeeded() && !wrote(act));
+        let since_anchor =
+            thread.acts_of_user().filter(|act| act.seq > restore.anchored_at && act.succeeded() && !wrote(act));
+        let since_anchor = since_anchor.filter(|act| !sends_request(act));
         let local: Vec<(&Act, BrowserAction)> =
             since_anchor.filter_map(|act| Some((act, thread.as_performed(act).filter(BrowserAction::acts)?))).collect();
         let is_accepted_after = |(last, _): &(&Act, _)| {
-            thread.acts().any(|act| act.seq > last.seq && thread.happened(Fact::DialogAccepted, act))
+            thread.acts_of_user().any(|act| act.seq > last.seq && thread.happened(Fact::DialogAccepted, act))
         };
         // A write that is logged under a later action may have been a delayed answer to earlier input, as an autosave
         // is. Writes must go on failing for as long after that input as this one took to come.
@@ -86,7 +91,7 @@ impl Replay {
             wait_after: wait_after.min(LONGEST_QUIET - QUIET),
             actions: local
                 .into_iter()
-                .map(|(act, action)| LocalAction { action, holds_dialogs: holds_dialogs(thread, act) })
+                .map(|(act, action)| LocalAction { seq: act.seq, action, holds_dialogs: holds_dialogs(thread, act) })
                 .collect(),
         }
     }
@@ -96,13 +101,16 @@ impl Replay {
 /// It is counted from the start of the action that opened the page, since the timer began at any time after that.
 fn own_write_delay(thread: &Thread, events: &[Event]) -> Duration {
     let acts = |act: &&Act| act.action.in_browser().is_some_and(|action| action.acts());
-    let Some(opener) = thread.acts().rev().skip_while(|act| !thread.happened(Fact::Loaded, act)).find(acts) else {
+    let Some(opener) = thread.acts_of_user().rev().skip_while(|act| !thread.happened(Fact::Loaded, act)).find(acts)
+    else {
         return Duration::ZERO;
     };
     // Only the first to each endpoint: a page may go on writing for as long as it is open.
     let (mut endpoints, mut is_acting, mut delay) = (HashSet::new(), true, Duration::ZERO);
     for event in events.iter().skip(opener.seq as usize) {
         match &event.body {
+            EventBody::Action(_) if thread.user_at(event.seq) != thread.user() => {}
+            EventBody::Write(Write { action: Some(action), .. }) if thread.user_at(*action) != thread.user() => {}
             EventBody::Action(action) => is_acting = action.in_browser().is_some_and(|action| action.acts()),
             EventBody::Observation(_) => is_acting = false,
             EventBody::Write(Write { action: Some(action), method, url }) if !is_acting => {
@@ -120,7 +128,16 @@ fn own_write_delay(thread: &Thread, events: &[Event]) -> Duration {
 
 impl Standard {
     pub(super) fn of(thread: &Thread, is_leaving: bool) -> Self {
-        let has_run = |steps: &[Step]| steps.iter().flat_map(Step::acts).any(|act| act.observation.is_some());
+        // Simulations that come before any other action have had no page.
+        let had_page = |act: &Act| thread.simulations().first_other().is_some_and(|first| act.seq >= first);
+        let off_page: HashSet<u64> = off_page_acts(thread).into_iter().collect();
+        let ran_on_page = |act: &Act| {
+            act.observation.is_some()
+                && had_page(act)
+                && thread.is_act_of(thread.user(), act)
+                && !off_page.contains(&act.seq)
+        };
+        let has_run = |steps: &[Step]| steps.iter().flat_map(Step::acts).any(ran_on_page);
         Self {
             is_strict: has_run(thread.open_steps()),
             is_leaving,
@@ -233,8 +250,11 @@ mod tests {
         let submit = log.step(2, json!({"do": "submit_form"}), json!({}));
         log.write(4, submit, "/order");
         let Replay { actions, wait_after, .. } = log.replay();
-        let press =
-            LocalAction { action: BrowserAction::Press { key: "Tab".into(), target: None }, holds_dialogs: false };
+        let press = LocalAction {
+            seq: 6,
+            action: BrowserAction::Press { key: "Tab".into(), target: None },
+            holds_dialogs: false,
+        };
         assert_eq!((actions, wait_after), (vec![press], Duration::from_secs(3)));
     }
 

@@ -2,25 +2,28 @@
 
 use std::convert::Infallible;
 
-use troupe_protocol::{Budget, Purpose, Thought, Usage};
+use troupe_protocol::{Budget, EventBody, Purpose, Thought, Usage};
 use troupe_store::retry_while_unavailable;
 
 use super::halt::Halt;
 use super::holder::Holder;
-use super::page::Page;
+use super::page::{LONGEST_SETTLING, Page};
 use super::page_slot::PageSlot;
 use crate::Agent;
 use crate::agent::outline;
-use crate::agent::request::{judge_request, request};
+use crate::agent::request::{Exhibit, judge_request, request};
 use crate::json::map_texts;
-use crate::model::{Model, Request, Turn};
+use crate::model::{Completion, Model, Request, Stop, Turn};
 
 const THOUGHT_LENGTH: usize = 4_000;
 /// An answer with less room than this would be cut off.
 const LEAST_OUTPUT_TOKENS: u32 = 256;
+/// Nor does a cap leave it less than one part in so many of its usual room, which allows for thinking.
+const LEAST_PART_OF_OUTPUT: u32 = 16;
 
 /// The page's outline in parts, free of secrets.
 pub(super) async fn outline_of(holder: &Holder, page: &mut Page) -> Result<Vec<String>, Halt> {
+    page.session().let_settle(holder.step_timeout().min(LONGEST_SETTLING)).await?;
     let lines = page.session().outline().await?.unwrap_or_else(|| vec!["The page does not respond.".to_owned()]);
     page.refresh().await?;
     Ok(outline::parts(&holder.secrets().scrub(&lines.join("\n"))))
@@ -58,23 +61,27 @@ impl<'a> Thinker<'a> {
     }
 
     pub(super) async fn judge(&self, page: &mut PageSlot) -> Result<Thought, Halt> {
-        let visual = {
+        let (is_visual, first_seen) = {
             let state = self.holder.journal().state();
-            state.current_step().and_then(|step| state.spec_of(step)).is_some_and(|spec| spec.visual)
+            let step = state.current_step();
+            let is_visual = step.and_then(|step| state.spec_of(step)).is_some_and(|spec| spec.visual);
+            (is_visual, step.and_then(|step| step.thoughts().find_map(|thought| thought.saw.clone())))
         };
-        let mut image = None;
-        if visual {
-            image = Some(
-                page.open()
-                    .await?
-                    .screenshot()
-                    .await?
-                    .ok_or_else(|| Halt::error("the page gave no screenshot to judge"))?,
-            );
-        }
+        let exhibit = match first_seen {
+            _ if is_visual => {
+                let screenshot = page.open().await?.screenshot().await?;
+                Exhibit::Screenshot(screenshot.ok_or_else(|| Halt::error("the page gave no screenshot to judge"))?)
+            }
+            Some(first_seen) => {
+                let before = self.holder.journal().blob(&first_seen).await?;
+                let after = outline_of(self.holder, page.open().await?).await?.into_iter().next();
+                Exhibit::Pages { before: before.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()), after }
+            }
+            None => Exhibit::Pages { before: None, after: None },
+        };
         let request = {
             let state = self.holder.journal().state();
-            state.current_step().map(|step| judge_request(&state, step, image))
+            state.current_step().map(|step| judge_request(&state, step, exhibit))
         };
         self.think(request, Purpose::Judge).await
     }
@@ -92,16 +99,28 @@ impl<'a> Thinker<'a> {
         }
         self.holder.journal().flush().await?;
         let call = format!("{}:{}", self.holder.journal().lease.token, self.holder.journal().state().len);
+        request.max_output_tokens = model.max_output_tokens();
         self.reserve(&call, model, &mut request).await?;
-        let reply = model.complete(&request).await;
-        self.charge(&call, reply.as_ref().map(|reply| reply.usage).unwrap_or_default()).await?;
-        let mut reply = reply.map_err(Halt::error)?;
+        let completion = model.complete_or_stop(&request).await;
+        self.charge(&call, completion.as_ref().map(|it| it.reply.usage).unwrap_or_default()).await?;
+        let Completion { mut reply, stop, .. } = completion.map_err(Halt::error)?;
         for call in &mut reply.calls {
             let Ok(scrubbed) = map_texts::<Infallible>(call.arguments.take(), &|text| Ok(secrets.scrub_authored(text)));
             call.arguments = scrubbed;
         }
         let text = secrets.clip(&reply.text, THOUGHT_LENGTH);
-        Ok(Thought { purpose, model: model.name().to_owned(), text, calls: reply.calls, usage: reply.usage, saw: None })
+        let thought = Thought {
+            purpose,
+            model: model.name().to_owned(),
+            text,
+            calls: reply.calls,
+            usage: reply.usage,
+            saw: None,
+        };
+        let Some(stop) = stop else { return Ok(thought) };
+        // Its tokens are paid for, and reports count those that are in the log.
+        self.holder.journal().record([EventBody::Thought(thought)]);
+        Err(Halt::error(explain(&stop, model, request.max_output_tokens)))
     }
 
     /// Books the most that the call can cost before it is made, so that workers cannot pass a cap together. Where
@@ -114,16 +133,17 @@ impl<'a> Thinker<'a> {
             return Err(Halt::error(format!("a cap on cost needs the price of {}: pass --model-price", model.name())));
         }
         let input_tokens = request.most_input_tokens();
+        let least = LEAST_OUTPUT_TOKENS.max(request.max_output_tokens / LEAST_PART_OF_OUTPUT);
         loop {
             let output_tokens = request.max_output_tokens.into();
             let micro_usd = model.price().map_or(0, |price| price.micro_usd(input_tokens, output_tokens));
             let total = self.charge(call, Usage { calls: 1, input_tokens, output_tokens, micro_usd }).await?;
             let Some(cap) = exceeded(&budget, &total) else { return Ok(()) };
-            if request.max_output_tokens <= LEAST_OUTPUT_TOKENS {
+            if request.max_output_tokens <= least {
                 self.charge(call, Usage::default()).await?;
                 return Err(Halt::error(format!("another call to the model could pass the cap of {cap}")));
             }
-            request.max_output_tokens /= 4;
+            request.max_output_tokens = least.max(request.max_output_tokens / 4);
         }
     }
 
@@ -135,6 +155,19 @@ impl<'a> Thinker<'a> {
         let store = &self.holder.host().store;
         Ok(self.holder.clock().paused(retry_while_unavailable(|| store.charge(self.account, call, usage))).await?)
     }
+}
+
+/// Why the step ends, and what would help. `room` is the output tokens that the model was given.
+fn explain(stop: &Stop, model: &dyn Model, room: u32) -> String {
+    let advice = match stop {
+        Stop::CutOff if room < model.max_output_tokens() => {
+            format!(" at {room} tokens, which is all that the cap on tokens or cost left it")
+        }
+        Stop::CutOff => format!(" at {room} tokens, thinking included: raise --model-output-tokens"),
+        Stop::ContextFull => ": lower --condenser-max-size".to_owned(),
+        _ => String::new(),
+    };
+    format!("the model {} {stop}{advice}", model.name())
 }
 
 fn exceeded(budget: &Budget, total: &Usage) -> Option<String> {

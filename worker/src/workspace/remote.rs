@@ -10,11 +10,13 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use troupe_browser::{BrowserError, Link};
+use troupe_language::requests::Response;
 use troupe_protocol::BlobId;
 use url::Url;
 
 use super::wire::{Answer, METHOD, PATH, Place, Request};
 use super::{Workspace, WorkspaceError};
+use crate::http::{Exchange, ExchangeError};
 
 /// How long a server that has answered is taken to be there.
 const TRUSTED_FOR: Duration = Duration::from_secs(10);
@@ -130,6 +132,12 @@ impl Remote {
         timeout: Duration,
     ) -> Answer<Result<String, crate::tools::ToolError>> {
         self.ask(Request::Run { command: command.to_owned(), timeout_ms: timeout.as_millis() as u64 }).await
+    }
+
+    /// A step's request leaves from there, as its pages' do.
+    pub(crate) async fn exchange(&self, exchange: Exchange) -> Result<Response, ExchangeError> {
+        let answer = self.ask(Request::Exchange { exchange }).await;
+        answer.unwrap_or_else(|error| Err(ExchangeError::Unusable(error.to_string())))
     }
 
     /// Makes its next check a real one.

@@ -80,7 +80,7 @@ impl WorkspaceServer {
         let receive = |message: &str| {
             let Ok(Call { id, session, method, params }) = serde_json::from_str(message) else { return };
             let answer: BoxFuture<'static, _> = match method.as_str() {
-                METHOD => Box::pin(answer(workspace.clone(), self.terminal.clone(), params)),
+                METHOD => Box::pin(answer(workspace.clone(), self.terminal.clone(), self.browsers.clone(), params)),
                 _ => loan.call(&session, &method, params),
             };
             let outgoing = outgoing.clone();
@@ -116,7 +116,7 @@ impl handshake::Callback for Guard<'_> {
     }
 }
 
-async fn answer(workspace: Workspace, terminal: Terminal, request: Value) -> Result<Value, String> {
+async fn answer(workspace: Workspace, terminal: Terminal, browsers: Browsers, request: Value) -> Result<Value, String> {
     fn sent<T: Serialize>(answer: Answer<T>) -> Value {
         json!(answer)
     }
@@ -129,6 +129,7 @@ async fn answer(workspace: Workspace, terminal: Terminal, request: Value) -> Res
         Request::Remove { path } => sent(workspace.remove(&path).await),
         Request::List => sent(workspace.list().await),
         Request::Digests => sent::<Digests>(workspace.off_thread(digests).await),
+        Request::Exchange { exchange } => sent(Ok(exchange.send(browsers.allowed_hosts()).await)),
         Request::Run { command, timeout_ms } => {
             let terminal = terminal.timeout(Duration::from_millis(timeout_ms));
             sent(Ok(terminal.run(&json!({"command": command}), &workspace).await))

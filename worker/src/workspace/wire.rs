@@ -23,6 +23,7 @@ pub(super) enum Request {
     List,
     Digests,
     Run { command: String, timeout_ms: u64 },
+    Exchange { exchange: crate::http::Exchange },
 }
 
 pub(super) type Answer<T> = Result<T, WorkspaceError>;
