@@ -11,8 +11,11 @@ use super::bodies::{Accepted, AttemptPage, Batch, BatchPage, BatchProgress, Chec
 use super::call::{Answer, Answered, Call};
 use super::limits::{MAX_KEY_BYTES, MAX_PROBLEMS};
 use super::refusal::Refusal;
+use super::rerun::current_rerun;
 use super::submission::{Ready, Submission};
-use crate::batch::{self, Standing, explain_unserved, failures_of, standing, stored_extras, stored_uploads, unserved};
+use crate::batch::{
+    self, Activity, Standing, explain_unserved, failures_of, standing, stored_extras, stored_uploads, unserved,
+};
 use crate::report::write_junit;
 use crate::suite::Problem;
 
@@ -20,7 +23,7 @@ pub(super) const XML: &str = "application/xml";
 /// Giving thousands of waiting tests their verdict takes longer, and goes on after the answer.
 const CANCEL_WAIT: Duration = Duration::from_secs(5);
 
-/// What a request with an `Idempotency-Key` is known by. Both parts are in the store, so any server knows it.
+/// What a rerun, or a request with an `Idempotency-Key`, is known by. Both parts are in the store, so any server knows it.
 struct Keyed {
     batch: BatchId,
     digest: String,
@@ -48,9 +51,9 @@ impl Keyed {
     }
 }
 
-/// Queues `batch`, which is not even made where `request` repeats an earlier one.
-async fn accept(call: &Call, request: &[u8], batch: impl Future<Output = Result<Ready, Refusal>>) -> Answered {
-    let (store, keyed) = (call.store(), Keyed::of(call, request)?);
+/// Queues `batch`, which is not even made where the request repeats an earlier one.
+async fn accept(call: &Call, keyed: Option<Keyed>, batch: impl Future<Output = Result<Ready, Refusal>>) -> Answered {
+    let store = call.store();
     let accepted = |batch_id, warnings| Answer::json(StatusCode::ACCEPTED, &Accepted { batch_id, warnings });
     if let Some(keyed) = &keyed
         && keyed.is_stored(store).await?
@@ -84,14 +87,16 @@ async fn missing_secrets(store: &dyn Store, batch: &BatchId) -> Result<Option<Pr
 }
 
 pub(super) async fn submit(call: Call) -> Answered {
-    accept(&call, &call.body, async { call.json::<Submission>()?.into_batch(&call.service.host).await }).await
+    let keyed = Keyed::of(&call, &call.body)?;
+    accept(&call, keyed, async { call.json::<Submission>()?.into_batch(&call.service.host).await }).await
 }
 
 pub(super) async fn rerun(call: Call) -> Answered {
     let id: BatchId = call.path("batch_id")?;
     let failures = async {
         let (batch, results) = read(&call).await?;
-        let extras = stored_extras(call.store(), &id).await?;
+        let mut extras = stored_extras(call.store(), &id).await?;
+        extras.rerun_of = Some(id.clone());
         if extras.audited {
             return Err(Refusal::new(
                 StatusCode::CONFLICT,
@@ -104,7 +109,12 @@ pub(super) async fn rerun(call: Call) -> Answered {
             })?;
         Ok(Ready { uploads: stored_uploads(call.store(), &id, &batch).await?, batch, extras, warnings: Vec::new() })
     };
-    accept(&call, format!("rerun {id}").as_bytes(), failures).await
+    let request = format!("rerun {id}").into_bytes();
+    let keyed = match Keyed::of(&call, &request)? {
+        Some(keyed) => keyed,
+        None => Keyed { batch: current_rerun(call.store(), &id).await?, digest: BlobId::of(&request).to_string() },
+    };
+    accept(&call, Some(keyed), failures).await
 }
 
 pub(super) async fn list(call: Call) -> Answered {
@@ -152,14 +162,18 @@ async fn progress(call: &Call) -> Result<BatchProgress, Refusal> {
 
 pub(super) async fn results(call: Call) -> Answered {
     let (batch, results) = read(&call).await?;
-    Answer::json(StatusCode::OK, &Batch { results, waiting_for: WaitingFor::of(call.store(), &batch.id).await? })
+    let waiting_for = WaitingFor::of(call.store(), &batch.id).await?;
+    // Results are worth more than an error about the rest.
+    let rerun_of = stored_extras(call.store(), &batch.id).await.ok().and_then(|extras| extras.rerun_of);
+    Answer::json(StatusCode::OK, &Batch { results, rerun_of, waiting_for })
 }
 
 pub(super) async fn status(call: Call) -> Answered {
     let progress = progress(&call).await?;
     let BatchStatus { head, done, .. } = &progress.status;
     let stranded = !done && standing(call.store(), &head.batch_id).await? == Standing::Stranded;
-    Answer::json(StatusCode::OK, &CheckedProgress { progress, stranded })
+    let activity = if *done { Activity::default() } else { Activity::read(call.store(), &head.batch_id).await? };
+    Answer::json(StatusCode::OK, &CheckedProgress { progress, activity, stranded })
 }
 
 pub(super) async fn spec(call: Call) -> Answered {

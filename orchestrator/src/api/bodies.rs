@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use troupe_protocol::{
-    AttemptResult, BatchId, BatchResults, BatchStatus, Event, Status, ThreadId, ThreadState, WorkerId,
+    AttemptResult, BatchId, BatchResults, BatchStatus, Event, Status, ThreadId, ThreadState, Verdict, WorkerId,
 };
 use troupe_store::LiveWorker;
 
+use crate::batch::Activity;
 use crate::suite::Problem;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -18,7 +19,7 @@ pub(super) struct Accepted {
     pub warnings: Vec<Problem>,
 }
 
-/// No live worker can take some of the batch's tests.
+/// No live worker can take a thread, or some of a batch's tests.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct WaitingFor {
     /// What a worker must have: tools by name, `model`, and `secret.NAME` for each secret that is missing.
@@ -29,6 +30,9 @@ pub struct WaitingFor {
 pub(super) struct Batch {
     #[serde(flatten)]
     pub results: BatchResults,
+    /// The batch whose failures it runs again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun_of: Option<BatchId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waiting_for: Option<WaitingFor>,
 }
@@ -47,6 +51,8 @@ pub struct BatchProgress {
 pub(super) struct CheckedProgress {
     #[serde(flatten)]
     pub progress: BatchProgress,
+    #[serde(flatten)]
+    pub activity: Activity,
     /// It is not done, and the store has lost the tests that were left.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stranded: bool,
@@ -77,10 +83,26 @@ pub(super) struct EventPage {
     pub next: Option<u64>,
 }
 
+/// Why a thread that has steps left does not move.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ThreadProgress {
+    /// No worker takes it until it is resumed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
+    /// It is queued, and no live worker can take it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting_for: Option<WaitingFor>,
+}
+
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Thread {
     pub thread_id: ThreadId,
     pub holder: Option<WorkerId>,
+    /// No later message changes it to `passed`, as one may `status` to `success`.
+    pub verdict: Option<Verdict>,
+    #[serde(flatten)]
+    pub progress: ThreadProgress,
     /// Why the state is that of the log's beginning only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unreadable: Option<String>,
@@ -92,6 +114,8 @@ pub(super) struct Thread {
 pub(super) struct ThreadStatus {
     pub thread_id: ThreadId,
     pub status: Status,
+    #[serde(flatten)]
+    pub progress: ThreadProgress,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -13,14 +13,14 @@ use troupe_protocol::{AttemptResult, BatchExtras, BatchId, BatchSpec, BlobId, Th
 use troupe_store::{StoreError, printable_url};
 use url::Url;
 
-use super::bodies::{Accepted, AttemptPage, BatchProgress, CheckedProgress, EventPage};
+use super::bodies::{Accepted, AttemptPage, BatchProgress, CheckedProgress, EventPage, ThreadProgress};
 use super::call::JSON;
 use super::guard::is_loopback;
 use super::limits::{MAX_BATCH_BODY_BYTES, MAX_PAGE, PATIENCE, SUBMISSION_PATIENCE};
 use super::options::with_extras;
 use super::refusal::Refusal;
 use super::{Options, Token};
-use crate::batch::{Source, Standing, Upload};
+use crate::batch::{Activity, Source, Standing, Upload};
 use crate::suite::{PhraseFile, SuiteFile};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -126,6 +126,10 @@ impl Remote {
 
     pub async fn holder(&self, thread: &ThreadId) -> Result<Option<WorkerId>> {
         self.get(&format!("threads/{thread}")).await.map(|Held { holder }| holder)
+    }
+
+    pub async fn thread_progress(&self, thread: &ThreadId) -> Result<ThreadProgress> {
+        self.get(&format!("threads/{thread}")).await
     }
 
     /// As stored.
@@ -234,6 +238,11 @@ impl Source for Remote {
             Some(CheckedProgress { stranded: true, .. }) => Standing::Stranded,
             Some(_) => Standing::Open,
         })
+    }
+
+    async fn activity(&self, id: &BatchId) -> Result<Activity, StoreError> {
+        let status = found::<CheckedProgress>(self.get(&format!("batches/{id}/status")).await)?;
+        Ok(status.map(|status| status.activity).unwrap_or_default())
     }
 
     async fn events(&self, thread: &ThreadId) -> Result<Option<Vec<String>>, StoreError> {

@@ -39,7 +39,7 @@ pub(super) async fn guard(request: ServiceRequest, next: Next<BoxBody>) -> actix
 fn by_token(request: &HttpRequest, token: &Token) -> Option<HttpResponse> {
     if is_health_check(request.path()) || bearer(request).is_some_and(|given| token.is(given)) {
         return None;
-    } else if request.path() == sign_in::PATH {
+    } else if sign_in::is_open(request.path()) {
         return (is_same_origin(request) == Some(false)).then(foreign_page);
     }
     if request.cookie(sign_in::COOKIE).is_some_and(|cookie| token.has_cookie(cookie.value())) {

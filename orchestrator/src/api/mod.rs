@@ -15,6 +15,7 @@ mod openapi;
 mod operation;
 mod options;
 mod refusal;
+mod rerun;
 mod routes;
 mod server;
 mod sign_in;
@@ -23,7 +24,7 @@ mod submission;
 mod threads;
 mod token;
 
-pub use bodies::{BatchProgress, WaitingFor};
+pub use bodies::{BatchProgress, ThreadProgress, WaitingFor};
 pub use client::{Remote, RemoteError};
 pub use options::{Options, StepOptions, Time};
 pub use server::{Server, ServerError};

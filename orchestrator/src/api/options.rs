@@ -1,6 +1,7 @@
 //! The options of a submission: the flags of `troupe submit` as JSON. None names a model, a key or a path.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::time::Duration;
@@ -9,13 +10,20 @@ use regex::Regex;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value, json};
-use troupe_protocol::{BatchExtras, BatchOptions, Budget, RecordingMode, RunSettings, Screenshots};
+use troupe_protocol::{
+    BatchExtras, BatchOptions, Budget, Isolation, RecordingMode, RunSettings, Screenshots, TraceMode,
+};
 use troupe_worker::check_base_url;
 
 use super::limits::MAX_URL_BYTES;
+use crate::batch::check_vars;
 use crate::suite::{Columns, Filter, Problem};
 
 const STRICT: &str = "strict";
+const TRACE: &str = "trace";
+const ISOLATION: &str = "isolation";
+const VARS: &str = "vars";
+const NAVIGATION_TIMEOUT: &str = "navigation_timeout";
 const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 const MILLISECOND: Duration = Duration::from_millis(1);
 
@@ -84,14 +92,43 @@ pub(super) struct ThreadOptions {
 pub(super) fn take_extras(given: &mut Map<String, Value>, problems: &mut Vec<Problem>) -> BatchExtras {
     let strict = Option::<bool>::deserialize(given.remove(STRICT).unwrap_or_default());
     let strict = strict.map_err(|error| problems.push(problem(STRICT, error))).unwrap_or_default();
-    BatchExtras::default().with_strict(strict.unwrap_or_default())
+    let limit = Option::<Time>::deserialize(given.remove(NAVIGATION_TIMEOUT).unwrap_or_default());
+    let limit = limit.map_err(|error| problems.push(problem(NAVIGATION_TIMEOUT, error))).unwrap_or_default();
+    let trace = Option::<TraceMode>::deserialize(given.remove(TRACE).unwrap_or_default());
+    let trace = trace.map_err(|error| problems.push(problem(TRACE, error))).unwrap_or_default();
+    let isolation = Option::<Isolation>::deserialize(given.remove(ISOLATION).unwrap_or_default());
+    let isolation = isolation.map_err(|error| problems.push(problem(ISOLATION, error))).unwrap_or_default();
+    let mut extras = BatchExtras::default()
+        .with_isolation(isolation)
+        .with_trace(trace)
+        .with_strict(strict.unwrap_or_default())
+        .with_navigation_timeout(limit.map(|Time(limit)| limit));
+    let vars = Option::<BTreeMap<String, String>>::deserialize(given.remove(VARS).unwrap_or_default());
+    let vars = vars.map(Option::unwrap_or_default).map_err(|error| error.to_string());
+    match vars.and_then(|vars| check_vars(&vars).map(|()| vars)) {
+        Ok(vars) => extras.vars = vars,
+        Err(cause) => problems.push(problem(VARS, cause)),
+    }
+    extras
 }
 
 /// What [`take_extras`] reads. An option that has its default is left out, since an older server would refuse it.
 pub(super) fn with_extras(options: &Options, extras: &BatchExtras) -> Value {
     let mut options = json!(options);
+    if let Some(limit) = extras.navigation_timeout_ms {
+        options[NAVIGATION_TIMEOUT] = json!(Time(Duration::from_millis(limit)));
+    }
     if extras.strict {
         options[STRICT] = true.into();
+    }
+    if extras.trace != TraceMode::default() {
+        options[TRACE] = json!(extras.trace);
+    }
+    if extras.isolation != Isolation::default() {
+        options[ISOLATION] = json!(extras.isolation);
+    }
+    if !extras.vars.is_empty() {
+        options[VARS] = json!(extras.vars);
     }
     options
 }
@@ -100,6 +137,20 @@ fn describe_extras(schema: &mut Schema) {
     let strict = json!({"description": "A loose match fails its step.", "type": ["boolean", "null"]});
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         properties.insert(STRICT.to_owned(), strict);
+        let about = "Which steps have their page kept. With `retry`, the default: a failed one, and all in a retry.";
+        let trace = json!({"description": about, "enum": ["on", "off", "retry", null]});
+        properties.insert(TRACE.to_owned(), trace);
+        let about = "With `context`, no test gets the wiped tab of an earlier one, on any worker.";
+        properties.insert(ISOLATION.to_owned(), json!({"description": about, "enum": ["tab", "context", null]}));
+        let vars = json!({
+            "description": "Variables for all suites, in place of their own of the same names.",
+            "type": ["object", "null"],
+            "additionalProperties": {"type": "string"},
+        });
+        properties.insert(VARS.to_owned(), vars);
+        let about = "How long a page may take to arrive: a text such as `30s`, or a number of seconds.";
+        let limit = json!({"description": about, "type": ["string", "number", "null"]});
+        properties.insert(NAVIGATION_TIMEOUT.to_owned(), limit);
     }
 }
 

@@ -66,7 +66,7 @@ fn on_batches() -> Vec<Operation> {
             .named("cancelBatch", "Cancel the tests that have no verdict")
             .gives::<BatchProgress>(ACCEPTED),
         Operation::new(POST, "/v1/batches/{batch_id}/rerun", batches::rerun)
-            .named("rerunFailures", "Queue the tests that failed or could not be judged as a new batch")
+            .named("rerunFailures", "Queue the tests that failed or could not be judged, unless that is under way")
             .with(&[IdempotencyKey])
             .makes_a_batch()
             .gives::<Accepted>(ACCEPTED),
@@ -91,17 +91,20 @@ fn on_threads() -> Vec<Operation> {
             .with(&[From, LastEventId])
             .gives_media(&[stream::EVENT_STREAM]),
         Operation::new(GET, "/v1/threads/{thread_id}/blobs/{blob_id}", threads::blob)
-            .named("getBlob", "Get a screenshot, an outline or a workspace file that an event names")
+            .named("getBlob", "Get a screenshot, an outline, a workspace file or a part of a trace that an event names")
             .gives_media(&threads::BLOB_TYPES),
         Operation::new(POST, "/v1/threads/{thread_id}/messages", threads::send)
             .named("sendMessage", "Give a thread a further step")
             .takes::<NewMessage>()
             .gives::<ThreadStatus>(ACCEPTED),
+        Operation::new(POST, "/v1/threads/{thread_id}/pause", threads::pause)
+            .named("pauseThread", "Have a thread's holder let go of it, and keep workers from it until it is resumed")
+            .gives::<ThreadStatus>(ACCEPTED),
         Operation::new(POST, "/v1/threads/{thread_id}/resume", threads::resume)
-            .named("resumeThread", "Queue a thread that has steps left")
+            .named("resumeThread", "Queue a thread that is paused, or has steps left")
             .gives::<ThreadStatus>(ACCEPTED),
         Operation::new(POST, "/v1/threads/{thread_id}/stop", threads::stop)
-            .named("stopThread", "Stop a thread, wherever it runs")
+            .named("stopThread", "Stop a thread for good, wherever it runs")
             .gives::<ThreadStatus>(OK),
         Operation::new(POST, "/v1/threads/{thread_id}/fork", threads::fork)
             .named("forkThread", "Go on from one of a thread's events in a new thread")

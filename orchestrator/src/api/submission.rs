@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use troupe_protocol::{BatchExtras, BatchSpec, RecordingMode, Role, encode};
+use troupe_protocol::{BatchExtras, BatchSpec, RecordingMode, Role, RunSettings, encode};
 use troupe_store::Blob;
 use troupe_worker::Host;
 
@@ -68,7 +68,7 @@ impl Submission {
             purpose: Purpose::Submit,
             filter: options.filter(&mut problems),
             options: options.of_batch(&mut problems),
-            settings: options.steps.settings(&mut problems),
+            settings: RunSettings { vars: std::mem::take(&mut extras.vars), ..options.steps.settings(&mut problems) },
             secrets: host.secrets.clone(),
         };
         let inline = (1..).zip(&self.suites).map(|(nth, suite): (usize, _)| SuiteFile {

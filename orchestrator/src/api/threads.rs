@@ -1,23 +1,27 @@
 //! The operations on threads. The server runs none itself: it queues them for the workers.
 
+use std::time::Duration;
+
 use actix_web::http::StatusCode;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use troupe_protocol::{BlobId, Event, RunSettings, StepSpec, ThreadId, ThreadState, decode};
-use troupe_store::ThreadInfo;
+use troupe_protocol::{BlobId, Details, Event, RunSettings, StepSpec, ThreadId, ThreadState, decode};
+use troupe_store::{Store, StoreError, ThreadInfo};
 use troupe_worker::steps::vars_for_message;
 use troupe_worker::{archive, detached};
 
-use super::bodies::{EventPage, Thread, ThreadStatus, event_json};
+use super::bodies::{EventPage, Thread, ThreadProgress, ThreadStatus, WaitingFor, event_json};
 use super::call::{Answer, Answered, Call, ID_PATTERN, MAX_POSITION, number};
 use super::limits::{MAX_MESSAGES, MAX_STREAMS};
 use super::options::ThreadOptions;
 use super::refusal::Refusal;
 use super::stream::{EVENT_STREAM, EventStream};
-use crate::batch::{Plan, Purpose};
+use crate::batch::{Plan, Purpose, unserved_thread};
 use crate::suite::Problem;
 
+/// A holder that is amid slow input takes longer to let go, and does so after the answer.
+const PAUSE_WAIT: Duration = Duration::from_secs(5);
 const JPEG: &str = "image/jpeg";
 const PNG: &str = "image/png";
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -78,6 +82,17 @@ impl Tool {
     }
 }
 
+impl ThreadProgress {
+    pub async fn read(store: &dyn Store, thread: &ThreadId) -> Result<Self, StoreError> {
+        let paused = store.paused().await?.contains(thread);
+        let needs = match store.thread(thread).await? {
+            Some(info) if !paused => unserved_thread(store, thread, &info).await?,
+            _ => None,
+        };
+        Ok(Self { paused, waiting_for: needs.map(|needs| WaitingFor { needs }) })
+    }
+}
+
 /// Also the first call to the store, which tells of an outage at once where those that follow would wait it out.
 async fn find(call: &Call) -> Result<(ThreadId, ThreadInfo), Refusal> {
     let id = call.path("thread_id")?;
@@ -90,7 +105,8 @@ async fn state_of(call: &Call, thread: &ThreadId) -> Result<ThreadState, Refusal
 }
 
 async fn tell_status(call: &Call, code: StatusCode, thread_id: ThreadId) -> Answered {
-    Answer::json(code, &ThreadStatus { status: state_of(call, &thread_id).await?.status, thread_id })
+    let progress = ThreadProgress::read(call.store(), &thread_id).await?;
+    Answer::json(code, &ThreadStatus { status: state_of(call, &thread_id).await?.status, thread_id, progress })
 }
 
 /// Refuses a name that is taken, and one that an attempt of a batch could come to have.
@@ -137,7 +153,8 @@ pub(super) async fn get(call: Call) -> Answered {
     let (thread_id, ThreadInfo { holder, .. }) = find(&call).await?;
     let (events, stop) = Event::decode_log(&call.store().events(&thread_id, 0).await?);
     let (state, unreadable) = (ThreadState::fold(&events), stop.map(|cause| cause.to_string()));
-    Answer::json(StatusCode::OK, &Thread { thread_id, holder, unreadable, state })
+    let (verdict, progress) = (state.verdict(), ThreadProgress::read(call.store(), &thread_id).await?);
+    Answer::json(StatusCode::OK, &Thread { thread_id, holder, verdict, progress, unreadable, state })
 }
 
 pub(super) async fn events(call: Call) -> Answered {
@@ -168,8 +185,10 @@ pub(super) async fn blob(call: Call) -> Answered {
     let (id, (thread, _)): (BlobId, _) = (call.path("blob_id")?, find(&call).await?);
     let stored = call.store().events(&thread, 0).await?;
     let naming = stored.iter().filter(|event| event.contains(id.as_str()));
+    let mut traces = naming.clone().filter_map(|event| decode::<Details>(event).ok()?.trace);
+    let is_traced = traces.any(|link| link.blobs().any(|blob| *blob == id));
     let naming: Vec<Event> = naming.filter_map(|event| decode(event).ok()).collect();
-    let is_open = naming.iter().any(|event| event.open_blobs().contains(&&id))
+    let is_open = (is_traced || naming.iter().any(|event| event.open_blobs().contains(&&id)))
         && naming.iter().all(|event| event.credential_blob() != Some(&id));
     let bytes = if is_open { call.store().blob(&thread, &id).await? } else { None };
     let bytes = bytes.ok_or_else(|| Refusal::not_found(format!("blob {id} to be seen in thread {thread}")))?;
@@ -196,14 +215,25 @@ pub(super) async fn send(call: Call) -> Answered {
 
 pub(super) async fn resume(call: Call) -> Answered {
     let (thread, _) = find(&call).await?;
+    archive::check_resumable(call.store(), &thread).await?;
     detached::send(&call.service.host, &thread, &[]).await?;
+    tell_status(&call, StatusCode::ACCEPTED, thread).await
+}
+
+pub(super) async fn pause(call: Call) -> Answered {
+    let (thread, _) = find(&call).await?;
+    let (host, id) = (call.service.host.clone(), thread.clone());
+    let pausing = tokio::spawn(async move { archive::pause(&host, &id).await });
+    if let Ok(paused) = tokio::time::timeout(PAUSE_WAIT, pausing).await {
+        paused.map_err(Refusal::internal)??;
+    }
     tell_status(&call, StatusCode::ACCEPTED, thread).await
 }
 
 pub(super) async fn stop(call: Call) -> Answered {
     let (thread_id, _) = find(&call).await?;
     let status = archive::stop(&call.service.host, &thread_id).await?;
-    Answer::json(StatusCode::OK, &ThreadStatus { thread_id, status })
+    Answer::json(StatusCode::OK, &ThreadStatus { thread_id, status, progress: ThreadProgress::default() })
 }
 
 pub(super) async fn fork(call: Call) -> Answered {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use troupe_protocol::{
-    BatchExtras, BatchOptions, BatchResults, BatchSpec, BrowserAction, Role, Sabotage, TestResult, ThreadId, Unit,
-    Verdict, as_written,
+    BatchExtras, BatchOptions, BatchResults, BatchSpec, BrowserAction, Role, Sabotage, TestMark, TestResult, ThreadId,
+    Unit, Verdict, as_written,
 };
 use troupe_store::{Store, StoreError};
 use troupe_worker::steps::print_step;
@@ -37,6 +37,9 @@ pub struct Variants {
 fn reason_to_skip(unit: &Unit) -> Option<&'static str> {
     if unit.test.steps.is_empty() {
         return Some("it has no steps");
+    }
+    if TestMark::Quarantine.is_in(&unit.test.tags) {
+        return Some("it is quarantined, so its failures say nothing of a sabotage");
     }
     (!unit.test.restart).then_some("it has `restart: false`, so its writes must not be sent again")
 }

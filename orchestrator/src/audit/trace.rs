@@ -43,6 +43,13 @@ impl Trace {
                 EventBody::Write(write) => {
                     let endpoint = endpoint(&write.method, &write.url);
                     let by = write.action.and_then(|seq| acts.get(&seq));
+                    // A step's request prepares or inspects. An audit is about what the page does.
+                    let action = by.and_then(|(_, act)| act.action.in_browser());
+                    if action.is_some_and(|action| troupe_protocol::is_about_request(&action)) {
+                        continue;
+                    }
+                    // A write under a switch of users is one that the new user's page sent as it loaded.
+                    let by = by.filter(|(_, act)| troupe_protocol::switch_in(&act.action).is_none());
                     match by.filter(|(_, act)| act.action.in_browser().is_some_and(|action| !action.navigates())) {
                         Some((place, _)) => trace.writes.push((*place, endpoint)),
                         None => drop(trace.own_endpoints.insert(endpoint)),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use troupe_protocol::BatchId;
+use troupe_protocol::{BatchId, ThreadId};
 use troupe_store::{Backlog, LiveWorker, Queue, Store, StoreError};
 use troupe_worker::needs::needed_secret;
 
@@ -41,6 +41,13 @@ fn is_served(queue: &Queue, workers: &[LiveWorker]) -> bool {
 pub async fn unserved(store: &dyn Store, batch: &BatchId) -> Result<Option<Vec<String>>, StoreError> {
     let (mut queues, workers) = (store.queues().await?, store.workers().await?);
     queues.retain(|queue| queue.batch == *batch && !is_served(queue, &workers));
+    // A queue also stands for its tests that a draining worker is finishing or that are paused, which need no worker.
+    let is_own = |thread: &ThreadId| thread.batch().as_ref() == Some(batch);
+    let is_draining = workers.iter().any(|worker| worker.draining && worker.threads.iter().any(is_own));
+    if !queues.is_empty() && (is_draining || store.paused().await?.iter().any(is_own)) {
+        let backlog = store.backlog().await?;
+        queues.retain(|queue| backlog.iter().any(|entry| entry.queue == *queue && entry.waiting > 0));
+    }
     let needs: BTreeSet<&String> = queues.iter().flat_map(|queue| to_report(queue, &workers)).collect();
     Ok((!queues.is_empty()).then(|| needs.into_iter().cloned().collect()))
 }

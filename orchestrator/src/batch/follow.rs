@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use troupe_protocol::{AttemptResult, BatchResults, BatchSpec, TestResult, Unit};
+use troupe_protocol::{AttemptResult, BatchResults, BatchSpec, TestResult, ThreadId, Unit};
 use troupe_store::{Store, StoreError, retry_while_unavailable};
 
 use super::source::Source;
@@ -22,6 +22,8 @@ pub enum News {
     AttemptEnded(Box<TestResult>),
     /// No live worker can take some of the tests, which need these things.
     Unserved(Vec<String>),
+    /// The batch is not done until this attempt is resumed or stopped.
+    Paused(ThreadId),
 }
 
 pub struct Follower {
@@ -138,7 +140,7 @@ impl Follower {
     /// point, and loses nothing.
     pub async fn follow(&mut self, mut tell: impl FnMut(News)) -> Result<(), StoreError> {
         let mut changes = self.source.changes();
-        let (mut checked_at, mut unserved) = (Instant::now(), None);
+        let (mut checked_at, mut unserved, mut paused) = (Instant::now(), None, Vec::new());
         let (mut ended_by_then, mut bad_checks) = (self.attempts.len(), 0);
         loop {
             self.catch_up(&mut tell).await?;
@@ -151,6 +153,9 @@ impl Follower {
                     retry_while_unavailable(|| self.source.unserved(&self.batch.id)).await?,
                 );
                 unserved.iter().filter(|_| before != unserved).for_each(|needs| tell(News::Unserved(needs.clone())));
+                let activity = retry_while_unavailable(|| self.source.activity(&self.batch.id)).await?;
+                let told = std::mem::replace(&mut paused, activity.paused);
+                paused.iter().filter(|thread| !told.contains(thread)).for_each(|new| tell(News::Paused(new.clone())));
                 let has_moved = std::mem::replace(&mut ended_by_then, self.attempts.len()) < self.attempts.len();
                 let standing = if has_moved {
                     Standing::Open
@@ -176,7 +181,7 @@ impl Follower {
 mod tests {
     use async_trait::async_trait;
     use tokio::sync::watch;
-    use troupe_protocol::{BatchId, BlobId, ThreadId, Verdict};
+    use troupe_protocol::{BatchId, BlobId, Verdict};
 
     use super::*;
     use crate::batch::Plan;

@@ -48,8 +48,7 @@ pub fn write_missing_phrases(units: &[Unit], phrases: &Phrases, out: &mut impl W
 fn groups<'a>(units: &'a [Unit], phrases: &Phrases) -> Vec<Group<'a>> {
     let (mut book, mut groups, mut places) = (Phrasebook::new(phrases), Vec::new(), HashMap::new());
     for unit in units {
-        for step in unit.test.steps.iter().filter(|step| !step.visual) {
-            let reading = book.read(&unit.test.file, step);
+        for (step, reading) in book.read_in_turn(&unit.test.file, &unit.test.steps).filter(|(step, _)| !step.visual) {
             if !reading.is_ok_and(|reading| step_needs_model(step, &reading, unit.settings.recordings)) {
                 continue;
             }

@@ -1,11 +1,17 @@
 //! Batches: from suites to a spec, from a spec to queued jobs, and from finished attempts to results.
 
+mod activity;
+mod baselines;
 mod cancel;
 mod extras;
+mod first_release;
 mod fleet;
 mod follow;
+mod mail;
+mod marks;
 mod missing;
 mod needs;
+mod pageless;
 mod plan;
 mod prepare;
 mod problems;
@@ -20,7 +26,11 @@ mod standing;
 #[cfg(test)]
 mod tests;
 mod uploads;
+mod users;
+mod vars;
 
+pub use activity::Activity;
+pub(crate) use activity::unserved_thread;
 pub use cancel::cancel;
 pub use extras::stored_extras;
 pub(crate) use fleet::Fleet;
@@ -28,14 +38,16 @@ pub use fleet::unserved;
 pub use follow::{Follower, News};
 pub use missing::write_missing_phrases;
 pub use needs::{needs_model, offers_of};
+pub use pageless::needs_browser;
 pub use plan::{Plan, Purpose};
 pub use prepare::Prepared;
 pub use recordings::save_learned;
 pub use retention::{Removed, collect_garbage};
 pub(crate) use revise::revised;
-pub use revise::{failures_of, keep_last_failed, repeat_each};
+pub use revise::{failures_of, keep_last_failed, keep_tests, repeat_each};
 pub use schedule::{history_keys, submit, submit_with};
 pub use secrets::explain_unserved;
 pub use source::Source;
 pub use standing::{Standing, standing};
 pub use uploads::{Upload, Uploads, stored_uploads};
+pub use vars::{check_var_name, check_vars};

@@ -1,8 +1,9 @@
 //! From suites to the units of a batch.
 
-use troupe_protocol::{BatchOptions, BatchSpec, Role, RunSettings, StepSpec, TestId, TestSpec, Unit};
+use troupe_protocol::{BatchOptions, BatchSpec, Role, RunSettings, StepSpec, TestId, TestMark, TestSpec, Unit};
 use troupe_worker::Secrets;
 
+use super::marks::tags_of_hooks;
 use crate::suite::{Filter, Given, SETUP_KEY, Suite, TEARDOWN_KEY, Test};
 
 /// How much must be at hand.
@@ -22,7 +23,7 @@ pub struct Plan {
     pub purpose: Purpose,
     pub filter: Filter,
     pub options: BatchOptions,
-    /// For every suite. A base URL here overrides the suites' own.
+    /// For every suite. A base URL or a variable here overrides the suites' own.
     pub settings: RunSettings,
     /// Their values are taken out of what is stored, where an author wrote one out.
     pub secrets: Secrets,
@@ -51,7 +52,7 @@ impl Plan {
                 suite: suite.name.clone(),
                 file: suite.file.clone(),
                 line: steps.first()?.line.unwrap_or(1),
-                tags: Vec::new(),
+                tags: tags_of_hooks(&tests),
                 // Every teardown step is tried, whatever came of the one before.
                 steps: steps.into_iter().map(|step| StepSpec { teardown: role == Role::Teardown, ..step }).collect(),
                 locks: Vec::new(),
@@ -68,7 +69,7 @@ impl Plan {
         let scrub = |text: &mut String| *text = self.secrets.scrub_authored(text);
         let mut shared = RunSettings {
             base_url: self.settings.base_url.clone().or(suite.base_url),
-            vars: suite.vars,
+            vars: suite.vars.into_iter().chain(self.settings.vars.clone()).collect(),
             safe_requests: suite.safe_requests,
             ..self.settings.clone()
         };
@@ -76,6 +77,7 @@ impl Plan {
         let tests = tests.into_iter().map(|test| (Role::Test, test.spec, test.given));
         for (role, mut test, mut given) in before.into_iter().chain(tests).chain(after) {
             test.steps.iter_mut().map(|step| &mut step.text).chain([&mut test.name]).for_each(scrub);
+            test.tags.iter_mut().filter(|tag| TestMark::is_reserved(tag)).for_each(scrub);
             given.vars.values_mut().chain(given.browser.texts_mut()).for_each(scrub);
             let mut settings = RunSettings { browser: given.browser.clone(), ..shared.clone() };
             settings.vars.extend(given.vars.clone());

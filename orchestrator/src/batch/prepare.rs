@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use troupe_protocol::{BatchExtras, BatchSpec, Role};
+use troupe_protocol::{BatchExtras, BatchSpec, Role, TestMark, Unit};
 use troupe_worker::phrases::Phrasebook;
 
+use super::baselines::attach_baselines;
+use super::marks::check_marks;
 use super::plan::{Plan, Purpose};
 use super::skips::skips;
 use super::uploads::Uploads;
@@ -37,10 +39,13 @@ impl Plan {
                 let causes = self.browser_problems(&unit.settings).into_iter();
                 problems.extend(causes.map(|cause| Problem::new(&unit.test.file, given.browser_line, cause)));
                 if !matches!(self.purpose, Purpose::List) {
-                    with_files.push(uploads.attach(unit, given, &mut book, &path, &self.secrets));
+                    let mut found = uploads.attach(unit, given, &mut book, &path, &self.secrets);
+                    found.extend(attach_baselines(uploads, unit, &mut book, &path, &self.secrets));
+                    with_files.push(found);
                 }
             });
         }
+        check_marks(&units, &mut problems, &mut warnings);
         let skips = skips(&units, extras);
         let with_files = with_files.into_iter().enumerate().filter(|(position, _)| !skips.contains_key(position));
         problems.extend(with_files.flat_map(|(_, found)| found));
@@ -53,7 +58,8 @@ impl Plan {
             let message = format!("\"{}\" has no steps, and is skipped", unit.test.name);
             warnings.push(Problem::new(&unit.test.file, Some(unit.test.line), message));
         }
-        for (position, reason) in skips.iter().filter(|(position, _)| units[**position].role == Role::Test) {
+        let is_unasked = |unit: &Unit| unit.role == Role::Test && !TestMark::Skip.is_in(&unit.test.tags);
+        for (position, reason) in skips.iter().filter(|(position, _)| is_unasked(&units[**position])) {
             let test = &units[*position].test;
             warnings.push(Problem::new(&test.file, Some(test.line), format!("\"{}\" is skipped: {reason}", test.name)));
         }

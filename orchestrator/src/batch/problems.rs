@@ -3,17 +3,18 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use troupe_protocol::{
-    BatchExtras, BrowserAction, Phrases, Reading, RecordingMode, RunSettings, StepSpec, Unit, as_written,
+    BatchExtras, BrowserAction, Conditional, Phrases, Reading, RecordingMode, RunSettings, StepSpec, Unit, as_written,
     compile_pattern,
 };
-use troupe_worker::needs::MODEL;
+use troupe_worker::needs::{MAIL, MODEL};
 use troupe_worker::phrases::{PhraseError, Phrasebook};
-use troupe_worker::steps::{nearest_form, print_step, read, vars_after};
+use troupe_worker::steps::{nearest_form, objection_to_condition, print_step, read, vars_after};
 use troupe_worker::template::secrets_named;
 use troupe_worker::template::{fill_vars, placeholders};
 use troupe_worker::{MissingSecret, check_base_url, resolve_address};
 
-use super::needs::{added_texts, needs_of};
+use super::baselines::look_of;
+use super::needs::{abilities_of, added_texts, needs_of};
 use super::plan::{Plan, Purpose};
 use super::secrets::{in_base_url, in_recording};
 use super::skips::skips;
@@ -71,11 +72,13 @@ impl Plan {
                 });
                 settings.vars.extend(inherited.iter().cloned());
             }
-            for step in &test.steps {
-                match book.read(&test.file, step) {
+            let mut users = super::users::UsersMet::default();
+            for (step, reading) in book.read_in_turn(&test.file, &test.steps) {
+                match reading {
                     Err(error) => problems.push(as_problem(&error, &test.file, step.line)),
                     Ok(reading) => {
-                        let causes = self.problems_of(step, &reading, &mut settings, OTHER_WAYS_IN_A_BATCH);
+                        let mut causes = self.problems_of(step, &reading, &mut settings, OTHER_WAYS_IN_A_BATCH);
+                        causes.extend(users.problems_of(&reading, &settings.vars));
                         problems.extend(causes.into_iter().map(|cause| Problem::new(&test.file, step.line, cause)));
                     }
                 }
@@ -119,6 +122,10 @@ impl Plan {
         settings: &mut RunSettings,
         other_ways: &str,
     ) -> Vec<String> {
+        let is_for_a_model = !reading.is_direct() && step.recorded.is_none() && !step.visual;
+        if let Some(cause) = is_for_a_model.then(|| troupe_worker::steps::json_problem(&step.text)).flatten() {
+            return vec![cause];
+        }
         let mut causes = Vec::new();
         if reading.phrase.is_some() {
             for action in &reading.direct {
@@ -183,10 +190,22 @@ impl Plan {
                 Err(errors) => return errors,
             }
         }
-        for action in &reading.direct {
+        for action in &Vec::from_iter(reading.direct.iter().flat_map(Conditional::parts_of)) {
+            let lacks_base_url = settings.base_url.is_none() && !matches!(self.purpose, Purpose::List);
+            problems.extend(troupe_worker::request_problems(action, lacks_base_url));
+            problems.extend(action.email().and_then(|email| email.problem()));
+            if let BrowserAction::RunScript(script) = action.bare() {
+                problems.extend(script.problem());
+            }
+            problems.extend(look_of(action).and_then(|look| look.problem()));
             // One with a placeholder is judged only when it is used.
             let pattern = action.pattern().filter(|pattern| !pattern.contains("${"));
             problems.extend(pattern.and_then(|pattern| compile_pattern(pattern).err()));
+            problems.extend(match action.unqualified() {
+                BrowserAction::Simulate(simulation) => simulation.problem(),
+                BrowserAction::Verify(troupe_protocol::Check::Sent(check)) => check.problem(),
+                _ => None,
+            });
             if let BrowserAction::GoTo { url } = action.bare()
                 && !matches!(self.purpose, Purpose::List)
                 && let Some(address) = fill_vars(url, &settings.vars).ok().filter(|address| !address.starts_with("${"))
@@ -209,15 +228,20 @@ impl Plan {
             }
             Purpose::Run(offers) if !offers.contains(&need) => Some(match need == MODEL {
                 true => lacks_a_model(&text()) + other_ways,
+                false if need == MAIL => format!("`{}` needs a Mailpit: pass --mail URL", text()),
                 false => format!("`{}` needs the {need} tool: add it to --tools", text()),
             }),
             Purpose::Submit | Purpose::Run(_) => None,
         };
-        needs_of(step, reading, settings.recordings).into_iter().filter_map(unmet).collect()
+        let mail = abilities_of(step, reading).take(MAIL);
+        needs_of(step, reading, settings.recordings).into_iter().chain(mail).filter_map(unmet).collect()
     }
 }
 
 fn lacks_a_model(step: &str) -> String {
+    if let Some(objection) = objection_to_condition(step) {
+        return format!("`{step}` is not a direct step, since {objection}, and no model is set");
+    }
     let nearest = nearest_form(step).map(|form| format!(", such as `{form}`")).unwrap_or_default();
     format!("`{step}` needs a model, and none is set: pass --model, or reword it as a direct step{nearest}")
 }
@@ -234,6 +258,7 @@ fn as_problem(error: &PhraseError, file: &str, line: Option<u32>) -> Problem {
 fn remembered(reading: &Reading) -> Vec<(String, String)> {
     let by_actions = reading.direct.iter().filter_map(|action| match action.bare() {
         BrowserAction::Remember { name, .. } => Some(name),
+        BrowserAction::RunScript(script) => script.remember.as_ref(),
         _ => None,
     });
     by_actions.chain(&reading.remembers).map(|name| (name.clone(), "/".to_owned())).collect()

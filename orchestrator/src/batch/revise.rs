@@ -33,6 +33,11 @@ fn only(units: &[Unit], keep: impl Fn(usize) -> bool) -> Vec<Unit> {
     revised(units, |at, unit| Vec::from_iter(keep(at).then(|| unit.clone())))
 }
 
+/// Keeps the tests at the positions that `keep` accepts, with their setups and teardowns.
+pub fn keep_tests(batch: &mut BatchSpec, keep: impl Fn(usize) -> bool) {
+    batch.units = only(&batch.units, keep);
+}
+
 /// Each test `times` times. The copies after the first have ids such as `login#r2`.
 pub fn repeat_each(batch: &mut BatchSpec, times: usize) {
     let copy = |unit: &Unit, nth| {

@@ -9,14 +9,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use troupe_protocol::{BatchExtras, BatchSpec, PastRun, Reading, Readings, Role, ThreadId, Unit, encode, history_key};
 use troupe_store::{Blob, Job, Queue, Store, StoreError};
-use troupe_worker::needs::{extras_needs, language_need};
+use troupe_worker::needs::{USERS, extras_needs, language_need};
 use troupe_worker::phrases::Phrasebook;
 use troupe_worker::steps::LANGUAGE;
 use troupe_worker::template::secrets_named;
 
 use super::extras::extras_blob;
 use super::fleet::Fleet;
-use super::needs::{added_texts, needs_of};
+use super::mail::mail_locks;
+use super::marks::quarantine_need;
+use super::needs::{abilities_of, added_texts, needs_of, recording_need};
 use super::secrets::secret_needs;
 use super::skips::skips;
 
@@ -41,13 +43,20 @@ pub async fn submit_with(
     let histories = store.history(&history_keys(batch), RUNS_CONSIDERED).await?;
     let fleet = Fleet::read(store).await?;
     let skips = skips(&batch.units, extras);
-    let Settled { mut blobs, mut tools, secrets } = read_steps(batch, extras, &skips)?;
+    let Settled { mut blobs, mut tools, secrets, mail_locks } = read_steps(batch, extras, &skips)?;
     let mut secrets = secret_needs(batch, secrets, uploads, &fleet.workers);
     skips.keys().for_each(|position| secrets[*position].clear());
     let start = start_rank(batch.options.priority, &fleet);
     blobs.extend(extras_blob(&batch.id, extras));
     (0..).zip(&mut tools).for_each(|(position, needs)| needs.extend(extras_needs(&extras.of_unit(position))));
-    let jobs = jobs(batch, tools.into_iter().zip(secrets).collect(), &histories, start);
+    if let Some(need) = quarantine_need(batch) {
+        tools.iter_mut().for_each(|needs| needs.extend([need.clone()]));
+    }
+    let mut jobs = jobs(batch, tools.into_iter().zip(secrets).collect(), &histories, start);
+    for Job { position, unit, .. } in &mut jobs {
+        let added = mail_locks.get(&(*position as usize)).into_iter().flatten();
+        unit.test.locks.extend(added.filter(|lock| !unit.test.locks.contains(lock)).cloned().collect::<Vec<_>>());
+    }
     store.submit(batch, &jobs, &[uploads, &blobs].concat()).await
 }
 
@@ -60,6 +69,8 @@ struct Settled {
     tools: Vec<BTreeSet<String>>,
     /// For each unit, the names of the secrets in its direct steps.
     secrets: Vec<BTreeSet<String>>,
+    /// By the position of a unit, the locks on its email addresses.
+    mail_locks: BTreeMap<usize, BTreeSet<String>>,
 }
 
 /// Settles what each step means.
@@ -68,15 +79,22 @@ fn read_steps(batch: &BatchSpec, extras: &BatchExtras, skips: &BTreeMap<usize, S
     for positions in Readings::blob_ranges(batch.units.len()) {
         let (id, mut readings) = (Readings::blob_id(&batch.id, positions.start), Readings::default());
         for position in positions {
-            let Unit { test, settings, .. } = &batch.units[position];
+            let Unit { test, settings, setup, .. } = &batch.units[position];
             let (mut tools, mut secrets) = (BTreeSet::new(), BTreeSet::new());
-            for (place, step) in test.steps.iter().enumerate() {
+            for (place, (step, reading)) in book.read_in_turn(&test.file, &test.steps).enumerate() {
                 let unread = |error| StoreError::Failed(format!("a step of {} cannot be read: {error}", test.file));
-                let reading = book.read(&test.file, step).map_err(unread)?;
+                let reading = reading.map_err(unread)?;
                 readings.insert(position, place, step, &reading);
                 tools.extend(needs_of(step, &reading, settings.recordings).into_iter().chain(language_need(&reading)));
+                tools.extend(recording_need(step).into_iter().chain(abilities_of(step, &reading)));
+                for lock in mail_locks(&reading, &settings.vars) {
+                    settled.mail_locks.entry(position).or_default().insert(lock);
+                }
                 secrets.extend(added_texts(&reading).iter().flat_map(|text| secrets_named(text, &settings.vars)));
             }
+            // A worker that knows of one user would start it from the state of the setup's last.
+            let of_setup = setup.and_then(|setup| settled.tools.get(setup as usize));
+            tools.extend(of_setup.and_then(|needs| needs.get(USERS)).cloned());
             if let Some(reason) = skips.get(&position) {
                 readings.skip(position, reason.clone());
                 // A worker that does not look at readings would run it.

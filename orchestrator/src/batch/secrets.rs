@@ -91,7 +91,11 @@ pub fn explain_unserved(needs: &[String]) -> String {
         true => String::new(),
         false => format!(", with {} set", variables.join(" and ")),
     };
-    format!("no live worker can take tests that need: {}. Start one with `troupe worker`{advice}", needs.join(", "))
+    let flag = if needs.iter().any(|need| need == troupe_worker::needs::MAIL) { " --mail URL" } else { "" };
+    format!(
+        "no live worker can take tests that need: {}. Start one with `troupe worker{flag}`{advice}",
+        needs.join(", ")
+    )
 }
 
 #[cfg(test)]

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use troupe_protocol::{BatchExtras, Role, Unit, as_written};
+use troupe_protocol::{BatchExtras, Role, TestMark, Unit, as_written};
 use troupe_worker::needs::step_needs_model;
 use troupe_worker::phrases::Phrasebook;
 
 /// By position, the reason for each. A suite's setup and teardown run if any of its tests does, and its tests only if
 /// both can.
 pub(super) fn skips(units: &[Unit], extras: &BatchExtras) -> BTreeMap<usize, String> {
-    if !extras.skips_missing && extras.phrases.layers.is_empty() {
+    let has_marks = || units.iter().any(|unit| TestMark::Skip.is_in(&unit.test.tags));
+    if !extras.skips_missing && extras.phrases.layers.is_empty() && !has_marks() {
         return BTreeMap::new();
     }
     let mut book = Phrasebook::new(&extras.phrases);
@@ -35,15 +36,23 @@ pub(super) fn skips(units: &[Unit], extras: &BatchExtras) -> BTreeMap<usize, Str
 }
 
 fn own_reason(Unit { role, test, settings, .. }: &Unit, book: &mut Phrasebook, skips_missing: bool) -> Option<String> {
+    if let Some(reason) = TestMark::Skip.reason_in(&test.tags) {
+        // Its readings are stored all the same, so a step that has none must be refused.
+        return book
+            .read_in_turn(&test.file, &test.steps)
+            .all(|(_, reading)| reading.is_ok())
+            .then(|| reason.to_owned());
+    }
     let (mut has_empty_phrase, mut does_something) = (false, false);
-    for step in &test.steps {
-        let reading = book.read(&test.file, step).ok()?;
+    for (step, reading) in book.read_in_turn(&test.file, &test.steps) {
+        let reading = reading.ok()?;
         if skips_missing && step_needs_model(step, &reading, settings.recordings) {
             let words = as_written(step.text.lines().next().unwrap_or_default(), &settings.vars);
             return Some(format!("`{words}` needs a model, and none is set"));
         }
         has_empty_phrase |= !step.teardown && reading.does_nothing();
-        does_something |= !step.teardown && !reading.does_nothing();
+        let only_switches = matches!(reading.direct[..], [troupe_protocol::BrowserAction::SwitchUser { .. }]);
+        does_something |= !step.teardown && !reading.does_nothing() && !only_switches;
     }
     (*role == Role::Test && has_empty_phrase && !does_something).then(|| "its steps do nothing".to_owned())
 }

@@ -7,6 +7,7 @@ use tokio::sync::watch;
 use troupe_protocol::{AttemptResult, BatchId, BatchSpec, BlobId, PastRun, ThreadId};
 use troupe_store::{Store, StoreError};
 
+use super::activity::Activity;
 use super::fleet::unserved;
 use super::standing::{Standing, standing};
 
@@ -24,6 +25,11 @@ pub trait Source: Send + Sync {
     /// See [`standing`]. A source that cannot tell takes every batch for open.
     async fn standing(&self, _id: &BatchId) -> Result<Standing, StoreError> {
         Ok(Standing::Open)
+    }
+
+    /// A source that cannot tell knows of none.
+    async fn activity(&self, _id: &BatchId) -> Result<Activity, StoreError> {
+        Ok(Activity::default())
     }
 
     /// As stored; none for an unknown thread.
@@ -56,6 +62,10 @@ impl Source for Arc<dyn Store> {
 
     async fn standing(&self, id: &BatchId) -> Result<Standing, StoreError> {
         standing(self.as_ref(), id).await
+    }
+
+    async fn activity(&self, id: &BatchId) -> Result<Activity, StoreError> {
+        Activity::read(self.as_ref(), id).await
     }
 
     async fn events(&self, thread: &ThreadId) -> Result<Option<Vec<String>>, StoreError> {

@@ -9,10 +9,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use troupe_protocol::{BatchId, BatchSpec, BlobId, ThreadId, Unit};
+use troupe_protocol::{BatchId, BatchSpec, BlobId, Look, ThreadId, Unit};
 use troupe_store::{Blob, Store, StoreError};
 use troupe_worker::phrases::Phrasebook;
-use troupe_worker::secrets::{FileError, stored_file_size};
+use troupe_worker::secrets::{FileError, is_stored_in_parts, stored_file_size};
 use troupe_worker::workspace::{MAX_DEPTH, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES};
 use troupe_worker::{Secrets, TemplateError};
 
@@ -36,7 +36,7 @@ pub struct Upload {
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
-enum UploadError {
+pub(super) enum UploadError {
     #[error("must lie in the suite's folder or below it: use a relative path with no \"..\"")]
     Outside,
     #[error("is nested more than {MAX_DEPTH} deep")]
@@ -49,6 +49,8 @@ enum UploadError {
     NotSent(String),
     #[error("is not a regular file")]
     NotAFile,
+    #[error("is not a PNG; if Git LFS keeps it, fetch it first")]
+    NotAPng,
     #[error("cannot be read: {0}")]
     Unreadable(String),
     #[error("holds a secret's value in a form that could not be put back after it was taken out")]
@@ -87,6 +89,11 @@ impl Uploads {
     pub fn into_blobs(mut self, batch: &BatchSpec) -> Vec<Blob> {
         let entries = blobs_of(batch).into_iter().filter_map(|id| self.contents.remove_entry(id));
         entries.map(|(id, bytes)| Blob { id, bytes }).collect()
+    }
+
+    /// The paths that were looked for, whether or not a file was there.
+    pub fn sought(&self) -> impl Iterator<Item = &PathBuf> {
+        self.found.keys()
     }
 
     /// Under the names that a server looks for.
@@ -132,6 +139,35 @@ impl Uploads {
             problems.extend(attached.err().map(problem));
         }
         problems
+    }
+
+    /// The names of the files in `folder`, in order. None where there is no such folder.
+    pub(super) fn names_in(&self, folder: &Path) -> BTreeSet<String> {
+        let folder = plain(folder);
+        let paths: Vec<PathBuf> = match &self.sent {
+            Some(sent) => sent.keys().filter(|path| path.parent() == Some(&folder)).cloned().collect(),
+            None => folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect(),
+        };
+        paths.iter().filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
+    }
+
+    /// Gives `unit` the PNG at `path`, under `name`.
+    pub(super) fn attach_png(
+        &mut self,
+        unit: &mut Unit,
+        name: String,
+        path: &Path,
+        secrets: &Secrets,
+    ) -> Result<(), UploadError> {
+        let (id, _) = self.find(path, secrets)?;
+        let stored = |id: &BlobId| self.contents.get(id).map_or(&[][..], Vec::as_slice);
+        if !stored(&id).starts_with(Look::PNG_SIGNATURE) && !is_stored_in_parts(stored(&id)) {
+            return Err(UploadError::NotAPng);
+        }
+        let bytes: usize = unit.files.values().chain([&id]).map(|id| stored_file_size(stored(id))).sum();
+        unit.files.insert(name, id.clone());
+        let fits = bytes as u64 <= MAX_TOTAL_BYTES && unit.files.len() <= MAX_FILES;
+        if fits { Ok(()) } else { Err(UploadError::TestTooLarge) }
     }
 
     fn find(&mut self, path: &Path, secrets: &Secrets) -> Result<(BlobId, u64), UploadError> {

@@ -3,17 +3,22 @@
 use std::collections::HashMap;
 
 use askama::Template;
-use troupe_protocol::{BatchHead, BatchResults, BatchSpec, Failure, Repetition, TestResult, Verdict};
+use troupe_protocol::{BatchHead, BatchResults, BatchSpec, Failure, Repetition, Role, TestResult, Verdict};
 
-use super::causes::{Cause, failure_of, headline, latest_complaints};
 use super::history::Strip;
+use super::lineage::Lineage;
 use super::links::{Links, encoded};
-use super::parts::{Moment, Share, millis, progress, shares, word};
+use super::parts::{Moment, Share, audit_word, millis, progress, shares_of_results, test_word};
+use super::review::{Review, reviews};
 use super::selection::{Filter, Histories, Selection, TESTS_A_CAUSE, key_of, searched_text};
+use crate::batch::Activity;
+use crate::report::causes::{Cause, failure_of, latest_complaints};
 use crate::report::facts::{caveat_rows, model_use, name, repeats};
 use crate::report::loose::{LooseWording, loose_wordings};
 use crate::report::phrase::phrase_row;
+use crate::report::signature::headline;
 use crate::report::text::{Row, counted, those_counted};
+use crate::report::{Exit, exit_code};
 
 /// Of the tests whose restarts sent writes again, so many are named at the top of the page.
 const MOST_RESTARTED: usize = 10;
@@ -37,7 +42,7 @@ struct TestRow<'a> {
 struct CauseView<'a> {
     key: String,
     example: &'a Failure,
-    headline: &'a str,
+    headline: String,
     count: usize,
     /// One of the tests that it lists was not broken in the run before.
     is_new: bool,
@@ -72,10 +77,12 @@ pub(super) struct BatchPage<'a> {
     /// The tests, setups and teardowns whose restarts sent writes again. They may have passed, and so be listed last.
     restarted: Vec<&'a TestResult>,
     loose: Vec<LooseWording<'a>>,
+    reviews: Vec<Review>,
     sections: Vec<Section<'a>>,
     rows: Vec<TestRow<'a>>,
     /// The key of each test's cause, by the test's address, since ids repeat from suite to suite.
     cause_keys: HashMap<*const TestResult, &'a str>,
+    pub lineage: Lineage,
     pub cancelled: bool,
     /// See [`crate::batch::unserved`].
     pub unserved: Option<Vec<String>>,
@@ -96,21 +103,33 @@ fn facts(results: &BatchResults) -> Vec<String> {
         ),
     ];
     let mut facts = vec![format!("{} of test time", millis(attempts().map(|attempt| attempt.duration_ms).sum()))];
+    facts.extend(those_counted(&[(results.quarantined.total, "quarantined test", "quarantined tests")]));
     facts.extend(repeats(tests()));
     facts.extend(those_counted(&by_the_model));
     facts.push(model_use(results.usage).map_or_else(|| "no model calls".to_owned(), |usage| format!("model: {usage}")));
     facts
 }
 
+fn tally(causes: &[Cause]) -> String {
+    let count = |role| causes.iter().flat_map(|cause| &cause.tests).filter(|test| test.role == role).count();
+    let counts = [
+        (count(Role::Test), "test", "tests"),
+        (count(Role::Setup), "setup", "setups"),
+        (count(Role::Teardown), "teardown", "teardowns"),
+        (causes.len(), "cause", "causes"),
+    ];
+    those_counted(&counts).join(", ")
+}
+
 impl<'a> TestRow<'a> {
-    fn new(test: &'a TestResult, batch: &BatchSpec, histories: &Histories, links: Links) -> Self {
+    fn new(test: &'a TestResult, batch: &BatchSpec, histories: &Histories, activity: &Activity, links: Links) -> Self {
         let (key, failure) = (key_of(test), failure_of(test));
         let thread = test.culprit().map(|attempt| &attempt.thread_id).or(test.thread_id.as_ref());
         let strip = |runs: &Vec<_>| Strip::new(runs, batch, test.thread_id.as_ref(), links.history(&key));
         Self {
             test,
             name: name(test),
-            word: word(test.verdict),
+            word: test_word(test, activity),
             link: thread.and_then(|thread| links.thread(thread)),
             line: failure.and_then(|failure| failure.line).unwrap_or(test.line),
             reason: failure.map_or("", |failure| headline(&failure.message)),
@@ -135,7 +154,7 @@ impl<'a> BatchPage<'a> {
         selection: &'a Selection<'a>,
         histories: &Histories,
     ) -> Self {
-        let row = |test: &&'a TestResult| TestRow::new(test, batch, histories, links);
+        let row = |test: &&'a TestResult| TestRow::new(test, batch, histories, &selection.activity, links);
         let view = |cause: &Cause<'a>| {
             let example = cause.example;
             let picture = cause.tests[0].culprit().zip(example.screenshot_blob.as_ref());
@@ -144,7 +163,7 @@ impl<'a> BatchPage<'a> {
             CauseView {
                 key: cause.key.clone(),
                 example,
-                headline: headline(&example.message),
+                headline: cause.headline(),
                 count: cause.tests.len(),
                 is_new: tests.iter().any(|test| test.strip.newly_broken),
                 phrase: cause
@@ -153,6 +172,7 @@ impl<'a> BatchPage<'a> {
                     .and_then(|test| test.culprit()?.failed_phrase.as_ref())
                     .map(phrase_row)
                     .into_iter()
+                    .chain(cause.tests[0].culprit().and_then(|attempt| Some(("user", attempt.failed_user.clone()?))))
                     .collect(),
                 complaints: latest_complaints(example),
                 screenshot: picture.and_then(|(attempt, blob)| links.screenshot(&attempt.thread_id, blob)),
@@ -162,16 +182,15 @@ impl<'a> BatchPage<'a> {
         };
         let section = |causes: &[Cause<'a>]| Section {
             verdict: causes[0].verdict,
-            heading: match causes[0].verdict {
-                Verdict::Failed => "Failed",
-                Verdict::Flaky => "Passed only on a retry",
-                _ => "Could not be judged",
+            heading: match (causes[0].verdict, causes[0].counts) {
+                (Verdict::Failed, true) => "Failed",
+                (Verdict::Flaky, true) => "Passed only on a retry",
+                (_, true) => "Could not be judged",
+                (Verdict::Failed, false) => "Quarantined: failed",
+                (Verdict::Flaky, false) => "Quarantined: passed only on a retry",
+                (_, false) => "Quarantined: could not be judged",
             },
-            tally: format!(
-                "{}, {}",
-                counted(causes.iter().map(|cause| cause.tests.len()).sum::<usize>(), "test", "tests"),
-                counted(causes.len(), "cause", "causes")
-            ),
+            tally: tally(causes),
             causes: causes.iter().take(selection.causes_a_verdict).map(view).collect(),
             left_out: causes.len().saturating_sub(selection.causes_a_verdict),
         };
@@ -185,13 +204,15 @@ impl<'a> BatchPage<'a> {
             selection,
             name: BatchHead::of(batch).suites.join(", "),
             at: batch.submitted_at.into(),
-            shares: shares(&results.summary),
+            shares: shares_of_results(results, &selection.activity),
             facts: facts(results),
             restarted: results.tests.iter().chain(&results.hooks).filter(has_restarted).collect(),
             loose: loose_wordings(results),
+            reviews: reviews(results, links),
             sections: selection.by_verdict().map(section).collect(),
             rows: selection.rows.iter().map(row).collect(),
             cause_keys: selection.causes.iter().flat_map(keys_of).collect(),
+            lineage: Lineage::default(),
             cancelled: false,
             unserved: None,
             gap: None,
@@ -200,10 +221,21 @@ impl<'a> BatchPage<'a> {
 
     fn state(&self) -> &'static str {
         if self.links.served() || self.results.done {
-            progress(self.results.done, self.cancelled, self.unserved.is_some())
+            progress(self.results.done, self.cancelled, self.unserved.is_some(), &self.selection.activity)
         } else {
             "unfinished"
         }
+    }
+
+    /// What the exit code of `troupe wait` says, once there is one.
+    fn outcome(&self) -> Option<(&'static str, &'static str)> {
+        let is_meant_to_fail =
+            self.lineage.is_sabotaged || self.results.tests.iter().any(|test| audit_word(test).is_some());
+        (self.results.done && !is_meant_to_fail).then(|| match exit_code(self.results, false) {
+            Exit::Passed => ("passed", "passed"),
+            Exit::Failed => ("failed", "failed"),
+            _ => ("error", "not judged"),
+        })
     }
 
     /// The name of each, and the link to its last attempt.

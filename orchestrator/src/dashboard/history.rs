@@ -1,13 +1,17 @@
 //! A test's past runs: as a strip beside its name, and as a page.
 
 use askama::Template;
-use troupe_protocol::{BatchSpec, PastRun, TestSpec, ThreadId, Verdict};
+use troupe_protocol::{BatchSpec, PastRun, TestSpec, ThreadId, Verdict, history_key};
+use troupe_store::{Store, StoreError};
 
 use super::links::Links;
 use super::parts::{Moment, millis};
 
 /// How many runs a strip shows.
 const STRIP_LENGTH: usize = 12;
+/// For the name of a test that has no runs, so many of the latest batches are listed, and so many of those read whole.
+const BATCHES_LISTED: usize = 100;
+const BATCHES_READ: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Strip {
@@ -64,6 +68,18 @@ impl Strip {
             remark,
         }
     }
+}
+
+/// The test with this key, in a recent batch in which tests were cancelled or have yet to end. Neither leaves a run.
+pub(super) async fn unjudged_test(store: &dyn Store, key: &str) -> Result<Option<TestSpec>, StoreError> {
+    let recent = store.batches(None, BATCHES_LISTED).await?;
+    for status in recent.iter().filter(|status| !status.done || status.summary.cancelled > 0).take(BATCHES_READ) {
+        let units = store.batch(&status.head.batch_id).await?.into_iter().flat_map(|batch| batch.units);
+        if let Some(test) = units.map(|unit| unit.test).find(|test| history_key(&test.suite, &test.id) == key) {
+            return Ok(Some(test));
+        }
+    }
+    Ok(None)
 }
 
 struct Run {

@@ -3,6 +3,9 @@
 use troupe_protocol::{AttemptResult, BatchId, Event, PastRun, TestSpec, ThreadId, ThreadState, Verdict};
 use troupe_store::{Store, StoreError};
 
+use super::lineage::Lineage;
+use crate::batch::unserved;
+
 /// Where a thread stands in its batch.
 #[derive(Default)]
 pub(super) struct Kin {
@@ -13,6 +16,9 @@ pub(super) struct Kin {
     pub attempts: Vec<AttemptResult>,
     /// The attempt that follows them, if one does.
     pub open: Option<ThreadId>,
+    /// That attempt waits, and no live worker can take some of the batch's tests.
+    pub lacks_worker: bool,
+    pub lineage: Lineage,
 }
 
 impl Kin {
@@ -28,7 +34,8 @@ impl Kin {
         let open = is_open.then(|| ThreadId::of_attempt(&batch, unit, attempts.len() as u32 + 1));
         let spec = if needs_test { store.batch(&batch).await? } else { None };
         let test = spec.and_then(|spec| Some(spec.units.into_iter().nth(unit as usize)?.test));
-        Ok(Self { batch: Some(batch), test, attempts, open })
+        let lacks_worker = is_open && unserved(store, &batch).await?.is_some();
+        Ok(Self { batch: Some(batch), test, attempts, open, lacks_worker, lineage: Lineage::default() })
     }
 }
 

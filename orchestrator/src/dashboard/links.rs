@@ -12,6 +12,15 @@ pub(super) const FOLDER: &str = "troupe-report";
 pub(super) struct Contents {
     pub threads: HashSet<ThreadId>,
     pub screenshots: HashSet<BlobId>,
+    /// Those among them that are no JPEGs.
+    pub pngs: HashSet<BlobId>,
+    pub trace_blobs: HashSet<BlobId>,
+}
+
+impl Contents {
+    pub fn file_of(&self, blob: &BlobId) -> String {
+        format!("{blob}.{}", if self.pngs.contains(blob) { "png" } else { "jpg" })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -59,11 +68,18 @@ impl Links<'_> {
         }
     }
 
+    pub fn has_trace_blob(&self, blob: &BlobId) -> bool {
+        match self {
+            Self::Served => true,
+            Self::FromIndex(saved) | Self::FromAttempt(saved) => saved.trace_blobs.contains(blob),
+        }
+    }
+
     pub fn screenshot(&self, thread: &ThreadId, blob: &BlobId) -> Option<String> {
         match self {
             Self::Served => Some(format!("/v1/threads/{thread}/blobs/{blob}")),
             Self::FromIndex(saved) | Self::FromAttempt(saved) => {
-                saved.screenshots.contains(blob).then(|| self.asset(&format!("{blob}.jpg")))
+                saved.screenshots.contains(blob).then(|| self.asset(&saved.file_of(blob)))
             }
         }
     }

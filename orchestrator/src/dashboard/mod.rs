@@ -2,19 +2,23 @@
 
 mod assets;
 mod batch;
-mod causes;
 mod history;
 mod kin;
+mod lineage;
 mod links;
+mod motion;
 mod overview;
 mod parts;
+mod review;
 mod routes;
 mod saved;
 mod selection;
+mod snapshot_frame;
 #[cfg(test)]
 mod tests;
 mod thread;
 mod timeline;
+mod trace;
 
 pub use routes::routes;
 pub use saved::{ReportError, ReportFolder};

@@ -1,18 +1,20 @@
 //! The front page with its batches, and the page of workers and queues.
 
 use askama::Template;
-use troupe_protocol::{BatchId, BatchStatus};
+use troupe_protocol::{BatchId, BatchStatus, ThreadId};
 use troupe_store::{Backlog, LiveWorker};
 use troupe_worker::detached::THREADS_QUEUE;
 
+use super::lineage::Lineage;
 use super::links::{Links, encoded};
-use super::parts::{Moment, Share, progress, shares};
-use crate::batch::Fleet;
+use super::parts::{Moment, Share, progress, shares_of_status};
+use crate::batch::{Activity, Fleet};
 
 pub(super) const BATCHES_A_PAGE: usize = 30;
 
 struct BatchRow {
     status: BatchStatus,
+    lineage: Lineage,
     at: Moment,
     shares: Vec<Share>,
     state: &'static str,
@@ -31,14 +33,16 @@ pub(super) struct BatchesPage {
 
 impl BatchesPage {
     /// `batches` may hold one more than a page, to show that there are more.
-    pub fn new(mut batches: Vec<BatchStatus>, is_first: bool, fleet: Fleet) -> Self {
+    pub fn new(mut batches: Vec<(BatchStatus, Lineage)>, is_first: bool, fleet: Fleet, paused: &[ThreadId]) -> Self {
         let more = batches.len() > BATCHES_A_PAGE;
         batches.truncate(BATCHES_A_PAGE);
-        let older = batches.last().filter(|_| more).map(|last| last.head.batch_id.clone());
-        let row = |status: BatchStatus| {
+        let older = batches.last().filter(|_| more).map(|(last, _)| last.head.batch_id.clone());
+        let row = |(status, lineage): (BatchStatus, Lineage)| {
             let stuck = |entry: &Backlog| entry.queue.batch == status.head.batch_id && !fleet.serves(entry);
-            let state = progress(status.done, status.cancelled, fleet.backlog.iter().any(stuck));
-            BatchRow { at: status.head.submitted_at.into(), shares: shares(&status.summary), state, status }
+            let activity = Activity::among(&fleet, paused, &status.head.batch_id);
+            let state = progress(status.done, status.cancelled, fleet.backlog.iter().any(stuck), &activity);
+            let shares = shares_of_status(&status, &activity, lineage.is_sabotaged);
+            BatchRow { at: status.head.submitted_at.into(), shares, state, status, lineage }
         };
         Self { links: Links::Served, batches: batches.into_iter().map(row).collect(), fleet, is_first, older }
     }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use askama::Template;
-use troupe_protocol::{Summary, Timestamp, Verdict};
+use troupe_protocol::{BatchResults, BatchStatus, Role, TestResult, Timestamp, Verdict};
 
+use crate::batch::Activity;
 use crate::report::text::{duration, printable_but};
 
 pub(super) const PENDING: &str = "pending";
@@ -23,14 +24,33 @@ pub(super) fn word(verdict: Option<Verdict>) -> String {
     verdict.map_or_else(|| PENDING.to_owned(), |verdict| verdict.to_string())
 }
 
+/// In an audit, a test that fails for its sabotage has done well.
+pub(super) fn audit_word(test: &TestResult) -> Option<&'static str> {
+    match test.verdict.filter(|_| test.attempts.last().is_some_and(|last| last.sabotaged))? {
+        Verdict::Failed => Some("noticed"),
+        Verdict::Passed => Some("unnoticed"),
+        _ => None,
+    }
+}
+
+/// Its verdict, or what is happening to it while it has none.
+pub(super) fn test_word(test: &TestResult, activity: &Activity) -> String {
+    match test.thread_id.as_ref().filter(|_| test.verdict.is_none()) {
+        Some(thread) if activity.paused.contains(thread) => "paused".to_owned(),
+        Some(thread) if activity.running.contains(thread) => "running".to_owned(),
+        _ => audit_word(test).map_or_else(|| word(test.verdict), str::to_owned),
+    }
+}
+
 /// One word for how far a batch is.
-pub(super) fn progress(done: bool, cancelled: bool, unserved: bool) -> &'static str {
-    match (done, cancelled, unserved) {
-        (true, true, _) => "cancelled",
-        (true, false, _) => "done",
-        (false, true, _) => "cancelling",
-        (false, false, true) => "waiting",
-        (false, false, false) => "running",
+pub(super) fn progress(done: bool, cancelled: bool, unserved: bool, activity: &Activity) -> &'static str {
+    match (done, cancelled) {
+        (true, true) => "cancelled",
+        (true, false) => "done",
+        (false, true) => "cancelling",
+        _ if activity.only_paused => "paused",
+        _ if unserved && activity.running.is_empty() => "waiting",
+        _ => "running",
     }
 }
 
@@ -46,30 +66,76 @@ impl From<Timestamp> for Moment {
     }
 }
 
-/// The tests that have one verdict, and their stretch of a bar that is 100 long.
+/// The tests that have one word, and their stretch of a bar that is 100 long.
 pub(super) struct Share {
     pub word: String,
+    /// What follows the count.
+    pub label: String,
     pub count: usize,
     pub start: f32,
     pub length: f32,
 }
 
-/// The worst first, and none that is empty.
-pub(super) fn shares(summary: &Summary) -> Vec<Share> {
-    let judged = [
-        (Some(Verdict::Failed), summary.failed),
-        (Some(Verdict::Error), summary.error),
-        (Some(Verdict::Flaky), summary.flaky),
-        (Some(Verdict::Passed), summary.passed),
-        (Some(Verdict::Skipped), summary.skipped),
-        (Some(Verdict::Cancelled), summary.cancelled),
+/// The worst first.
+const WORDS: [&str; 11] = [
+    "failed",
+    "unnoticed",
+    "error",
+    "flaky",
+    "passed",
+    "noticed",
+    "skipped",
+    "cancelled",
+    "running",
+    "paused",
+    PENDING,
+];
+
+/// Of all that a report shows: the tests, and the setups and teardowns that did not pass.
+pub(super) fn shares_of_results(results: &BatchResults, activity: &Activity) -> Vec<Share> {
+    let all: Vec<(String, Role)> = results.reported().map(|test| (test_word(test, activity), test.role)).collect();
+    let mut counts = Vec::new();
+    for word in WORDS {
+        for (role, noun) in [(Role::Test, ""), (Role::Setup, "setup "), (Role::Teardown, "teardown ")] {
+            let count = all.iter().filter(|(own, of)| own == word && *of == role).count();
+            counts.push((word, format!("{noun}{word}"), count));
+        }
+    }
+    laid_out(counts)
+}
+
+/// From counts alone. In a batch that `is_sabotaged`, a test is meant to fail.
+pub(super) fn shares_of_status(status: &BatchStatus, activity: &Activity, is_sabotaged: bool) -> Vec<Share> {
+    let summary = &status.summary;
+    let mut open = summary.total;
+    let tests = [
+        (if is_sabotaged { "noticed" } else { "failed" }, "failed", summary.failed),
+        ("error", "error", summary.error),
+        ("flaky", "flaky", summary.flaky),
+        (if is_sabotaged { "unnoticed" } else { "passed" }, "passed", summary.passed),
+        ("skipped", "skipped", summary.skipped),
+        ("cancelled", "cancelled", summary.cancelled),
+        ("paused", "paused", activity.paused.len()),
+        ("running", "running", activity.running.len()),
+        (PENDING, PENDING, usize::MAX),
     ];
-    let pending = summary.total.saturating_sub(judged.iter().map(|(_, count)| count).sum());
-    let mut end = 0.0;
-    let share = |(verdict, count): (Option<Verdict>, usize)| {
-        let (start, length) = (end, 100.0 * count as f32 / summary.total.max(1) as f32);
+    // A worker may still list a test that has its verdict.
+    let tests = tests.map(|(word, label, count)| {
+        let count = count.min(open);
+        open -= count;
+        (word, label.to_owned(), count)
+    });
+    let hooks = ("failed", "broken in setup or teardown".to_owned(), status.broken_hooks);
+    laid_out([hooks].into_iter().chain(tests).collect())
+}
+
+/// Each is a word, a label and a count. None that is empty is kept.
+fn laid_out(counts: Vec<(&str, String, usize)>) -> Vec<Share> {
+    let (total, mut end) = (counts.iter().map(|(.., count)| count).sum::<usize>(), 0.0);
+    let share = |(word, label, count): (&str, String, usize)| {
+        let (start, length) = (end, 100.0 * count as f32 / total as f32);
         end += length;
-        Share { word: word(verdict), count, start, length }
+        Share { word: word.to_owned(), label, count, start, length }
     };
-    judged.into_iter().chain([(None, pending)]).filter(|(_, count)| *count > 0).map(share).collect()
+    counts.into_iter().filter(|(.., count)| *count > 0).map(share).collect()
 }

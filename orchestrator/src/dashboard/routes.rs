@@ -1,7 +1,7 @@
 //! The dashboard's addresses, and what each reads from the store.
 
 use actix_web::http::StatusCode;
-use actix_web::http::header::{CACHE_CONTROL, ContentType};
+use actix_web::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, ContentType};
 use actix_web::web::{self, Data, Path, Query, ServiceConfig};
 use actix_web::{HttpResponse, ResponseError};
 use askama::Template;
@@ -10,16 +10,20 @@ use troupe_protocol::{BatchId, BatchResults, InvalidId, ThreadId, ThreadState, V
 use troupe_store::{HISTORY_LENGTH, StoreError};
 use troupe_worker::Host;
 
-use super::assets::ASSETS;
+use super::assets::{ASSETS, SIGN_OUT};
 use super::batch::BatchPage;
-use super::history::HistoryPage;
+use super::history::{HistoryPage, unjudged_test};
 use super::kin::{Kin, telling_attempt};
+use super::lineage::Lineage;
 use super::links::Links;
+use super::motion::Motion;
 use super::overview::{BATCHES_A_PAGE, BatchesPage, WorkersPage};
 use super::parts::render;
 use super::selection::{Filter, Selection};
+use super::snapshot_frame;
 use super::thread::{Log, ThreadPage};
-use crate::batch::{Fleet, unserved};
+use crate::api::Token;
+use crate::batch::{Activity, Fleet, unserved};
 
 /// The pages read a `Data<Host>`, and their buttons call the API under `/v1`.
 pub fn routes(config: &mut ServiceConfig) {
@@ -29,6 +33,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/ui/tests/{key}", web::get().to(history))
         .route("/ui/threads/{id}", web::get().to(thread))
         .route("/ui/workers", web::get().to(workers))
+        .route(&format!("/ui/assets/{}", snapshot_frame::NAME), web::get().to(frame))
         .route("/ui/assets/{name}", web::get().to(asset));
 }
 
@@ -79,9 +84,15 @@ fn show(page: &impl Template) -> Answer {
     Ok(html(StatusCode::OK, render(page)?))
 }
 
-async fn asset(name: Path<String>) -> Answer {
+async fn asset(name: Path<String>, token: Option<Data<Token>>) -> Answer {
     let (_, media_type, text) = ASSETS.iter().find(|(known, ..)| *known == *name).ok_or(Trouble::Missing("file"))?;
-    Ok(HttpResponse::Ok().content_type(*media_type).insert_header((CACHE_CONTROL, "no-cache")).body(*text))
+    let text = if *name == SIGN_OUT && token.is_none() { "" } else { *text };
+    Ok(HttpResponse::Ok().content_type(*media_type).insert_header((CACHE_CONTROL, "no-cache")).body(text))
+}
+
+async fn frame() -> HttpResponse {
+    let policy = (CONTENT_SECURITY_POLICY, snapshot_frame::policy_header());
+    HttpResponse::Ok().content_type(ContentType::html()).insert_header(policy).body(snapshot_frame::page())
 }
 
 #[derive(Deserialize)]
@@ -91,8 +102,12 @@ struct Paging {
 
 async fn batches(host: Data<Host>, paging: Query<Paging>) -> Answer {
     let after: Option<BatchId> = paging.after.as_deref().map(str::parse).transpose()?;
-    let listed = host.store.batches(after.as_ref(), BATCHES_A_PAGE + 1).await?;
-    show(&BatchesPage::new(listed, after.is_none(), Fleet::read(host.store.as_ref()).await?))
+    let (store, mut listed) = (host.store.as_ref(), Vec::new());
+    for status in store.batches(after.as_ref(), BATCHES_A_PAGE + 1).await? {
+        let lineage = Lineage::read(&host.store, &status.head.batch_id).await;
+        listed.push((status, lineage));
+    }
+    show(&BatchesPage::new(listed, after.is_none(), Fleet::read(store).await?, &store.paused().await?))
 }
 
 async fn workers(host: Data<Host>) -> Answer {
@@ -105,10 +120,12 @@ async fn batch(host: Data<Host>, id: Path<String>, filter: Query<Filter>) -> Ans
     let results = BatchResults::new(&batch, &store.attempts(&id, 0).await?);
     let cancelled = store.status(&id).await?.is_some_and(|status| status.cancelled);
     let unserved = if results.done { None } else { unserved(store, &id).await? };
-    let selection = Selection::page(&results, &filter);
+    let activity = if results.done { Activity::default() } else { Activity::read(store, &id).await? };
+    let selection = Selection::page(&results, &filter, activity);
     let histories = selection.histories(&host.store).await?;
     let mut page = BatchPage::new(Links::Served, &batch, &results, &filter, &selection, &histories);
     (page.cancelled, page.unserved) = (cancelled, unserved);
+    page.lineage = Lineage::read(&host.store, &id).await;
     show(&page)
 }
 
@@ -116,9 +133,9 @@ async fn history(host: Data<Host>, key: Path<String>) -> Answer {
     if !key.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Err(Trouble::Missing("test"));
     }
-    let runs = host.store.history(&[key.into_inner()], HISTORY_LENGTH).await?.pop().unwrap_or_default();
+    let runs = host.store.history(&[key.to_string()], HISTORY_LENGTH).await?.pop().unwrap_or_default();
     if runs.is_empty() {
-        return Err(Trouble::Missing("test history"));
+        return show(&HistoryPage::new(unjudged_test(host.store.as_ref(), &key).await?, runs, Vec::new()));
     }
     let (store, mut test, mut reasons) = (host.store.as_ref(), None, Vec::new());
     for run in &runs {
@@ -133,12 +150,15 @@ async fn history(host: Data<Host>, key: Path<String>) -> Answer {
 async fn thread(host: Data<Host>, id: Path<String>) -> Answer {
     let id: ThreadId = id.parse()?;
     // Before the log, so that a thread that ends in between is looked at once more.
-    let info = host.store.thread(&id).await?;
+    let motion = Motion::read(host.store.as_ref(), &id).await?;
     let log = Log::read(&host.store, &id).await?;
-    let kin = Kin::read(host.store.as_ref(), &id, log.as_ref().is_none_or(Log::is_empty)).await?;
+    let mut kin = Kin::read(host.store.as_ref(), &id, log.as_ref().is_none_or(Log::is_empty)).await?;
+    if let Some(batch) = &kin.batch {
+        kin.lineage = Lineage::read(&host.store, batch).await;
+    }
     // An attempt that was cancelled in the queue has a verdict and no log.
     if log.is_none() && !kin.attempts.iter().any(|attempt| attempt.thread_id == id) {
         return Err(Trouble::Missing("thread"));
     }
-    show(&ThreadPage::new(Links::Served, &id, &log.unwrap_or_default(), &kin, info))
+    show(&ThreadPage::new(Links::Served, &id, &log.unwrap_or_default(), &kin, Some(motion)))
 }

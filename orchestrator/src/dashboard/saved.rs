@@ -7,18 +7,21 @@ use std::time::Duration;
 
 use askama::Template;
 use tokio::time::{Instant, timeout_at};
-use troupe_protocol::{BatchResults, BatchSpec, BlobId, Role, TestResult};
+use troupe_protocol::{BatchResults, BatchSpec, BlobId, Look, Role, TestResult};
 use troupe_store::StoreError;
 
 use super::assets::ASSETS;
 use super::batch::BatchPage;
-use super::causes::urgency;
 use super::kin::Kin;
+use super::lineage::Lineage;
 use super::links::{Contents, FOLDER, Links};
 use super::parts::render;
 use super::selection::{Filter, Selection};
+use super::snapshot_frame;
 use super::thread::{Log, ThreadPage};
+use super::trace::saved_blob;
 use crate::batch::Source;
+use crate::report::causes::urgency;
 
 const INDEX: &str = "index.html";
 /// In the head of every page.
@@ -36,19 +39,24 @@ pub enum ReportError {
 /// A folder that a report can be written to. Nothing in it is ever removed.
 pub struct ReportFolder(PathBuf);
 
-/// The log of each of a test's attempts, and their screenshots.
-type Evidence = (Vec<Log>, Vec<(BlobId, Vec<u8>)>);
+type Blobs = Vec<(BlobId, Vec<u8>)>;
+
+/// The log of each of a test's attempts, and those of their screenshots and traces' blobs that are not saved yet.
+type Evidence = (Vec<Log>, Blobs, Blobs);
 
 async fn evidence(source: &dyn Source, test: &TestResult, saved: &Contents) -> Result<Evidence, StoreError> {
-    let (mut logs, mut pictures) = (Vec::new(), Vec::new());
+    let (mut logs, mut pictures, mut traced) = (Vec::new(), Vec::new(), Vec::new());
     for attempt in &test.attempts {
         let log = Log::read(source, &attempt.thread_id).await?.unwrap_or_default();
         for blob in log.screenshots.difference(&saved.screenshots) {
             pictures.extend(source.blob(&attempt.thread_id, blob).await?.map(|jpeg| (blob.clone(), jpeg)));
         }
+        for blob in log.traces.blobs().difference(&saved.trace_blobs) {
+            traced.extend(source.blob(&attempt.thread_id, blob).await?.map(|packed| (blob.clone(), packed)));
+        }
         logs.push(log);
     }
-    Ok((logs, pictures))
+    Ok((logs, pictures, traced))
 }
 
 fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> ReportError {
@@ -92,9 +100,12 @@ impl ReportFolder {
         for (name, _, text) in ASSETS {
             self.write_file(name, text.as_bytes())?;
         }
+        self.write_file(snapshot_frame::NAME, snapshot_frame::page().as_bytes())?;
         let selection = Selection::all(results);
         let histories = timeout_at(Instant::now() + patience / 2, selection.histories(source)).await;
         let histories = histories.ok().and_then(Result::ok).unwrap_or_default();
+
+        let lineage = timeout_at(deadline, Lineage::read(source, &batch.id)).await.unwrap_or_default();
 
         let (mut saved, mut gap) = (Contents::default(), None);
         let mut tests: Vec<_> = results.tests.iter().chain(&results.hooks).collect();
@@ -112,6 +123,7 @@ impl ReportFolder {
         let filter = Filter::default();
         let mut index = BatchPage::new(Links::FromIndex(&saved), batch, results, &filter, &selection, &histories);
         index.gap = gap.clone();
+        index.lineage = lineage;
         write_page(&self.0.join(INDEX), &index).map(|()| gap)
     }
 
@@ -124,12 +136,18 @@ impl ReportFolder {
         &self,
         batch: &BatchSpec,
         test: &TestResult,
-        (logs, pictures): Evidence,
+        (logs, pictures, traced): Evidence,
         saved: &mut Contents,
     ) -> Result<(), ReportError> {
-        for (blob, jpeg) in pictures {
-            self.write_file(&format!("{blob}.jpg"), &jpeg)?;
+        for (blob, bytes) in pictures {
+            saved.pngs.extend(bytes.starts_with(Look::PNG_SIGNATURE).then(|| blob.clone()));
+            self.write_file(&saved.file_of(&blob), &bytes)?;
             saved.screenshots.insert(blob);
+        }
+        for (blob, packed) in traced {
+            let Some((name, text)) = saved_blob(&blob, &packed) else { continue };
+            self.write_file(&name, text.as_bytes())?;
+            saved.trace_blobs.insert(blob);
         }
         saved.threads.extend(test.attempts.iter().map(|attempt| attempt.thread_id.clone()));
         let unit = test.attempts.first().and_then(|attempt| batch.units.get(attempt.unit as usize));
@@ -137,7 +155,7 @@ impl ReportFolder {
             batch: Some(batch.id.clone()),
             test: unit.map(|unit| unit.test.clone()),
             attempts: test.attempts.clone(),
-            open: None,
+            ..Kin::default()
         };
         test.attempts.iter().zip(&logs).try_for_each(|(attempt, log)| {
             let page = ThreadPage::new(Links::FromAttempt(saved), &attempt.thread_id, log, &kin, None);

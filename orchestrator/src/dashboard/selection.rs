@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Deserialize;
-use troupe_protocol::{BatchResults, PastRun, TestResult, history_key};
+use troupe_protocol::{BatchResults, PastRun, TestResult, Verdict, history_key};
 use troupe_store::{HISTORY_LENGTH, StoreError};
 
-use super::causes::{Cause, causes, failure_of, urgency};
-use super::parts::word;
-use crate::batch::Source;
+use super::parts::{PENDING, audit_word, test_word};
+use crate::batch::{Activity, Source};
+use crate::report::causes::{Cause, causes, failure_of, urgency};
 
 const TESTS_A_PAGE: usize = 100;
 const CAUSES_A_VERDICT: usize = 25;
@@ -32,6 +32,7 @@ pub(super) struct Selection<'a> {
     pub page: usize,
     pub pages: usize,
     pub causes_a_verdict: usize,
+    pub activity: Activity,
 }
 
 pub(super) type Histories = HashMap<String, Vec<PastRun>>;
@@ -48,22 +49,30 @@ pub(super) fn searched_text(test: &TestResult) -> String {
 
 impl<'a> Selection<'a> {
     pub fn all(results: &'a BatchResults) -> Self {
-        Self::of(results.reported().collect())
+        Self::of(results.reported().collect(), results, Activity::default())
     }
 
-    fn of(mut rows: Vec<&'a TestResult>) -> Self {
-        rows.sort_by_key(|test| urgency(test.verdict));
-        Self { causes: causes(&rows), matching: rows.len(), rows, page: 1, pages: 1, causes_a_verdict: usize::MAX }
+    fn of(mut rows: Vec<&'a TestResult>, results: &BatchResults, activity: Activity) -> Self {
+        let is_waiting = |test: &TestResult| test_word(test, &activity) == PENDING;
+        rows.sort_by_cached_key(|test| match audit_word(test) {
+            Some("noticed") => (urgency(Some(Verdict::Passed)), false),
+            Some(_) => (urgency(Some(Verdict::Failed)), false),
+            None => (urgency(test.verdict), is_waiting(test)),
+        });
+        let unsabotaged: Vec<_> = rows.iter().copied().filter(|test| audit_word(test).is_none()).collect();
+        let causes = causes(&unsabotaged, &results.hooks);
+        Self { causes, matching: rows.len(), rows, page: 1, pages: 1, causes_a_verdict: usize::MAX, activity }
     }
 
-    pub fn page(results: &'a BatchResults, filter: &Filter) -> Self {
+    pub fn page(results: &'a BatchResults, filter: &Filter, activity: Activity) -> Self {
         let wanted = filter.q.to_lowercase();
         let has_words = |text: String| wanted.split_whitespace().all(|word| text.contains(word));
         let passes = |test: &&TestResult| {
-            (filter.verdict.is_empty() || filter.verdict == word(test.verdict))
+            (filter.verdict.is_empty() || filter.verdict == test_word(test, &activity))
                 && (wanted.is_empty() || has_words(searched_text(test)))
         };
-        let Self { mut causes, mut rows, .. } = Self::of(results.reported().filter(passes).collect());
+        let passing = results.reported().filter(passes).collect();
+        let Self { mut causes, mut rows, activity, .. } = Self::of(passing, results, activity);
         if !filter.cause.is_empty() {
             causes.retain(|cause| cause.key == filter.cause);
             rows = causes.iter().flat_map(|cause| cause.tests.iter().copied()).collect();
@@ -74,11 +83,11 @@ impl<'a> Selection<'a> {
             causes.clear();
         }
         let rows = rows.into_iter().skip((page - 1) * TESTS_A_PAGE).take(TESTS_A_PAGE).collect();
-        Self { causes, rows, matching, page, pages, causes_a_verdict: CAUSES_A_VERDICT }
+        Self { causes, rows, matching, page, pages, causes_a_verdict: CAUSES_A_VERDICT, activity }
     }
 
     pub fn by_verdict(&self) -> impl Iterator<Item = &[Cause<'a>]> {
-        self.causes.chunk_by(|one, other| one.verdict == other.verdict)
+        self.causes.chunk_by(|one, other| (one.verdict, one.counts) == (other.verdict, other.counts))
     }
 
     pub async fn histories(&self, source: &dyn Source) -> Result<Histories, StoreError> {

@@ -122,7 +122,7 @@ fn pages_hold_every_test_once_with_failures_first() {
     let (batch, results) = batch_of(250);
     let tables = ["1", "2", "99"].map(|number| {
         let filter: Filter = serde_json::from_value(json!({"page": number})).unwrap();
-        let selection = Selection::page(&results, &filter);
+        let selection = Selection::page(&results, &filter, Default::default());
         let page = BatchPage::new(Links::Served, &batch, &results, &filter, &selection, &Histories::new());
         render(&page).unwrap().split_once("<tbody>").unwrap().1.to_owned()
     });
@@ -139,4 +139,55 @@ async fn a_store_that_does_not_answer_still_leaves_an_index_with_no_dead_link() 
     let index = std::fs::read_to_string(folder.path().join("index.html")).unwrap();
     assert!(index.contains("it broke") && index.contains("have no page") && !index.contains(".1.html"), "{index}");
     assert!(ReportFolder::checked(folder.path()).is_ok());
+}
+
+#[actix::test]
+async fn a_forked_step_counts_only_its_own_time_and_a_later_pass_does_not_hide_its_failure() {
+    let page = thread_page(json!([
+        {"kind": "message", "text": "Pay"},
+        {"kind": "resumed", "worker": "w", "cause": "forked", "from": "first", "at": "2026-01-03T00:00:00Z"},
+        {"kind": "resumed", "worker": "w", "cause": "released", "at": "2026-01-03T01:00:00Z"},
+        {"kind": "step_ended", "verdict": "failed", "at": "2026-01-03T01:00:02Z"},
+        {"kind": "verdict", "verdict": "failed", "at": "2026-01-03T01:00:02Z"},
+        {"kind": "message", "text": "Reload", "at": "2026-01-03T01:00:03Z"},
+        {"kind": "step_ended", "verdict": "passed", "at": "2026-01-03T01:00:03Z"},
+        {"kind": "verdict", "verdict": "passed", "at": "2026-01-03T01:00:03Z"},
+    ]))
+    .await;
+    let (heading, rest) = page.split_once("</h1>").unwrap();
+    assert!(heading.contains("badge failed") && !heading.contains("passed"), "{heading}");
+    assert!(rest.contains("/ui/threads/first#step-1") && rest.contains("<small>2.0s</small>"), "{rest}");
+}
+
+#[test]
+fn a_batch_lists_what_is_to_be_looked_over_and_an_audits_failures_are_no_causes() {
+    let (batch, mut results) = batch_of(5);
+    let [noticed, picture, repaired, quarantined, unnoticed] = [4, 0, 1, 2, 3];
+    for place in [noticed, unnoticed] {
+        results.tests[place].attempts[0].sabotaged = true;
+    }
+    let test = &mut results.tests[picture];
+    (test.verdict, test.attempts[0].verdict) = (Some(Verdict::Failed), Verdict::Failed);
+    test.attempts[0].pictures = serde_json::from_value(json!([{"file": "cart.png", "new_blob": "shot"}])).unwrap();
+    results.tests[repaired].attempts[0].repairs =
+        serde_json::from_value(json!([{"step": "Pay", "change": "Buy is now Order"}])).unwrap();
+    results.tests[repaired].repeated_writes =
+        serde_json::from_value(json!([{"by": "retry", "method": "POST", "url": "/pay", "count": 1}])).unwrap();
+    results.tests[quarantined].quarantine = Some("BUG-7".to_owned());
+    let (filter, selection) = (Filter::default(), Selection::all(&results));
+    let page =
+        render(&BatchPage::new(Links::Served, &batch, &results, &filter, &selection, &Histories::new())).unwrap();
+    for words in [
+        "1 sabotage went unnoticed",
+        "<b>1</b> noticed",
+        "1 picture to approve",
+        "cart.png is new",
+        "/blobs/shot",
+        "1 step was repaired",
+        "1 test sent writes to the site again",
+        "1 quarantined test passed",
+    ] {
+        assert!(page.contains(words), "{words} not in {page}");
+    }
+    assert!(selection.causes.is_empty());
 }

@@ -4,19 +4,23 @@ use std::collections::{HashMap, HashSet};
 
 use askama::Template;
 use troupe_protocol::{
-    AttemptResult, BlobId, Event, EventBody, LogError, Reading, Record, Status, TestSpec, ThreadId, ThreadState,
-    history_key,
+    AttemptResult, BlobId, ChangedPicture, Details, Event, EventBody, LogError, Reading, Record, Status, TestMark,
+    TestSpec, ThreadId, ThreadState, decode, history_key,
 };
-use troupe_store::{StoreError, ThreadInfo};
+use troupe_store::StoreError;
 use troupe_worker::failed_phrase;
 
 use super::kin::Kin;
+use super::lineage::Fork;
 use super::links::Links;
-use super::parts::{Moment, millis, word};
+use super::motion::Motion;
+use super::parts::{Moment, PENDING, millis};
 use super::timeline::{StepView, TimelineItem, timeline};
+use super::trace::Traces;
 use crate::batch::Source;
 use crate::report::facts::model_use;
 use crate::report::loose::loose_rows_of;
+use crate::report::mocks::mock_rows;
 use crate::report::phrase::phrase_row;
 use crate::report::repeated::repeated_rows;
 use crate::report::text::Row;
@@ -33,6 +37,9 @@ pub(super) struct Log {
     stop: Option<LogError>,
     outlines: HashMap<BlobId, String>,
     pub screenshots: HashSet<BlobId>,
+    /// Those that did not pass, by the position of their action.
+    pictures: HashMap<u64, ChangedPicture>,
+    pub traces: Traces,
 }
 
 impl Log {
@@ -55,7 +62,15 @@ impl Log {
                 }
             }
         }
-        Ok(Some(Self { events, readings: Record::planned_readings(&stored), stop, outlines, screenshots }))
+        let changed = |(event, line): (&Event, &String)| match &event.body {
+            EventBody::Observation(seen) if !seen.success => {
+                Some((seen.action, decode::<Details>(line).ok()?.picture?))
+            }
+            _ => None,
+        };
+        let pictures = events.iter().zip(&stored).filter_map(changed).collect();
+        let (readings, traces) = (Record::planned_readings(&stored), Traces::new(&events, &stored));
+        Ok(Some(Self { events, readings, stop, outlines, screenshots, pictures, traces }))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -68,6 +83,8 @@ struct Shot {
     /// The number of the step in which it was taken.
     step: usize,
     is_earlier: bool,
+    /// Whose page it shows, in a thread that switches users.
+    user: Option<String>,
 }
 
 #[derive(Template)]
@@ -77,14 +94,14 @@ pub(super) struct ThreadPage<'a> {
     id: &'a ThreadId,
     log: &'a Log,
     kin: &'a Kin,
-    /// Whether it is queued or held; not known to a saved report.
-    info: Option<ThreadInfo>,
+    motion: Motion,
+    fork: Option<Fork>,
     state: ThreadState,
     steps: Vec<StepView>,
 }
 
 impl<'a> ThreadPage<'a> {
-    pub fn new(links: Links<'a>, id: &'a ThreadId, log: &'a Log, kin: &'a Kin, info: Option<ThreadInfo>) -> Self {
+    pub fn new(links: Links<'a>, id: &'a ThreadId, log: &'a Log, kin: &'a Kin, motion: Option<Motion>) -> Self {
         let (state, mut steps) = timeline(&log.events);
         // The test's steps come first in both lists.
         for (place, reading) in log.readings.iter().enumerate().filter(|(_, reading)| reading.phrase.is_some()) {
@@ -93,7 +110,11 @@ impl<'a> ThreadPage<'a> {
             view.marks.insert(0, "phrase");
             view.miss.splice(..0, taken.and_then(|step| failed_phrase(&state, step, reading)).as_ref().map(phrase_row));
         }
-        Self { links, id, log, kin, info, state, steps }
+        let motion = motion.unwrap_or_default();
+        if let Some(current) = steps.iter_mut().find(|step| step.word == PENDING).filter(|_| motion.is_held) {
+            current.word = "running".to_owned();
+        }
+        Self { links, id, log, kin, motion, fork: Fork::of(&log.events), state, steps }
     }
 
     fn test(&self) -> Option<&TestSpec> {
@@ -101,39 +122,50 @@ impl<'a> ThreadPage<'a> {
     }
 
     fn name(&self) -> String {
-        self.test().map_or_else(|| format!("Thread {}", self.id), |test| test.name.clone())
+        match (self.test(), &self.fork) {
+            (Some(test), Some(_)) => format!("Fork of {}", test.name),
+            (Some(test), None) => test.name.clone(),
+            (None, _) => format!("Thread {}", self.id),
+        }
     }
 
     fn own_attempt(&self) -> Option<&AttemptResult> {
         self.kin.attempts.iter().find(|attempt| attempt.thread_id == *self.id)
     }
 
-    fn is_held(&self) -> bool {
-        self.info.as_ref().is_some_and(|info| info.holder.is_some())
-    }
-
-    fn is_active(&self) -> bool {
-        self.is_held() || self.info.as_ref().is_some_and(|info| info.has_job)
+    fn can_pause(&self) -> bool {
+        self.motion.is_live() && !self.motion.is_paused && self.motion.word(self.state.status).is_some()
     }
 
     fn can_resume(&self) -> bool {
-        self.state.status == Status::Running && !self.is_active() && self.log.stop.is_none()
+        let is_interrupted = self.state.status == Status::Running && !self.motion.is_live();
+        (is_interrupted || (self.motion.is_paused && !self.motion.is_held)) && self.log.stop.is_none()
     }
 
     fn takes_messages(&self) -> bool {
         let amid_test = self.state.unfinished_test().is_some();
-        !(amid_test || self.is_active() || self.log.is_empty() || self.log.stop.is_some())
+        !(amid_test || self.motion.is_live() || self.log.is_empty() || self.log.stop.is_some())
     }
 
-    /// An attempt keeps its verdict, whatever is sent to it later.
-    fn word(&self) -> String {
-        match (self.own_attempt(), self.state.status, self.state.endings.last()) {
-            (Some(attempt), ..) => attempt.verdict.to_string(),
-            _ if self.log.stop.is_some() => "unreadable".to_owned(),
-            (_, Status::Queued | Status::Running, _) if self.is_held() => "running".to_owned(),
-            (_, Status::Queued | Status::Running, _) => if self.is_active() { "queued" } else { "paused" }.to_owned(),
-            (.., ending) => word(ending.map(|ending| ending.verdict)),
-        }
+    /// Its verdict, which no later message makes a pass, and then what is happening to it.
+    fn words(&self) -> Vec<String> {
+        let verdict = self.own_attempt().map(|attempt| attempt.verdict).or(self.state.verdict());
+        let now = if self.log.stop.is_some() { Some("unreadable") } else { self.motion.word(self.state.status) };
+        verdict.map(|verdict| verdict.to_string()).into_iter().chain(now.map(str::to_owned)).collect()
+    }
+
+    /// What bears on the meaning of its verdict.
+    fn caveats(&self) -> Vec<Row> {
+        let quarantine = self.test().and_then(|test| TestMark::Quarantine.reason_in(&test.tags));
+        let is_sabotaged = self.own_attempt().is_some_and(|attempt| attempt.sabotaged);
+        let rows = [
+            quarantine.map(|reason| ("quarantine", format!("its verdict does not count: {reason}"))),
+            is_sabotaged
+                .then(|| ("audit", "one of its steps was broken on purpose, so it is meant to fail".to_owned())),
+            (!self.log.pictures.is_empty() && !is_sabotaged)
+                .then(|| ("picture", "if the new one is right, accept it with `troupe approve`".to_owned())),
+        ];
+        rows.into_iter().flatten().collect()
     }
 
     /// Why it ended, where no step says.
@@ -153,8 +185,12 @@ impl<'a> ThreadPage<'a> {
         self.own_attempt().zip(self.test()).map(of_attempt).unwrap_or_default()
     }
 
+    fn mocks(&self) -> Vec<Row> {
+        self.own_attempt().map(mock_rows).unwrap_or_default()
+    }
+
     fn began(&self) -> Option<Moment> {
-        self.log.events.first().map(|event| event.at.into())
+        self.fork.as_ref().map(|fork| fork.at).or(self.log.events.first().map(|event| event.at)).map(Moment::from)
     }
 
     fn facts(&self) -> Vec<String> {
@@ -162,9 +198,10 @@ impl<'a> ThreadPage<'a> {
         let mut workers: Vec<_> =
             self.state.started.iter().map(|first| first.worker.as_str()).chain(resumers).collect();
         workers.dedup();
+        let own_ms = self.state.duration_ms.saturating_sub(self.fork.as_ref().map_or(0, |fork| fork.copied_ms));
         let facts = [
             self.test().map(|test| format!("{}:{}", test.file, test.line)),
-            (self.state.duration_ms > 0).then(|| millis(self.state.duration_ms)),
+            (own_ms > 0).then(|| millis(own_ms)),
             (!workers.is_empty()).then(|| format!("on {}", workers.join(", then "))),
             model_use(self.state.usage).map(|usage| format!("model: {usage}")),
         ];
@@ -185,11 +222,20 @@ impl<'a> ThreadPage<'a> {
         self.links.screenshot(self.id, blob)
     }
 
-    /// The last screenshot in the first `count` steps.
+    /// The old, the new and the difference of the step's picture, each with that word and its link.
+    fn compared(&self, step: &StepView) -> Vec<(&'static str, String)> {
+        let blobs =
+            step.items.iter().filter_map(|item| self.log.pictures.get(&item.seq)).flat_map(ChangedPicture::blobs);
+        let open = blobs.filter(|(_, blob)| self.log.screenshots.contains(blob));
+        open.filter_map(|(word, blob)| Some((word, self.links.screenshot(self.id, blob)?))).collect()
+    }
+
+    /// The last screenshot in the first `count` steps, of the page of the user whom those ended as.
     fn shot(&self, count: &usize) -> Option<Shot> {
+        let user = self.steps[..*count].iter().rev().find_map(|step| step.user.clone());
         self.steps[..*count].iter().enumerate().rev().find_map(|(position, step)| {
-            let link = step.items.iter().rev().find_map(|item| self.picture(item))?;
-            Some(Shot { link, step: position + 1, is_earlier: position + 1 < *count })
+            let link = step.items.iter().rev().filter(|item| item.user == user).find_map(|item| self.picture(item))?;
+            Some(Shot { link, step: position + 1, is_earlier: position + 1 < *count, user: user.clone() })
         })
     }
 

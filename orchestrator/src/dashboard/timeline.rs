@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use troupe_protocol::{
-    Action, BlobId, Check, Event, EventBody, Failure, Observation, Origin, Purpose, StepEnded, Thought, ThreadState,
-    Timestamp, Verdict, as_written,
+    Action, BlobId, Check, Event, EventBody, Failure, Observation, Origin, Purpose, ResumeCause, StepEnded, Thought,
+    ThreadState, Timestamp, Verdict, as_written,
 };
 use troupe_worker::describe;
 
-use super::causes::latest_complaints;
 use super::parts::{PENDING, millis};
+use crate::report::causes::latest_complaints;
 use crate::report::facts::{complaint_rows, model_use};
 use crate::report::text::Row;
 use crate::report::thread::resume;
@@ -27,10 +27,14 @@ pub(super) struct TimelineItem {
     pub rows: Vec<Row>,
     pub screenshot: Option<BlobId>,
     pub outline: Option<BlobId>,
+    /// Whose page an action or a write is of, in a thread that switches users.
+    pub user: Option<String>,
 }
 
 #[derive(Default)]
 pub(super) struct StepView {
+    /// The position of its message, once it has been sent.
+    pub seq: Option<u64>,
     pub text: String,
     pub word: String,
     /// Its position among the test's steps.
@@ -46,6 +50,8 @@ pub(super) struct StepView {
     /// The last event before anything was done about it.
     pub fork_at: Option<u64>,
     pub url: Option<String>,
+    /// Whose page it ended on, in a thread that switches users.
+    pub user: Option<String>,
     began: Option<Timestamp>,
 }
 
@@ -151,7 +157,11 @@ pub(super) fn timeline(events: &[Event]) -> (ThreadState, Vec<StepView>) {
     let (mut state, mut steps) = (ThreadState::default(), Vec::<StepView>::new());
     // For each action, its step and its start.
     let mut acts: HashMap<u64, (usize, Timestamp)> = HashMap::new();
-    for event in events {
+    for (before, event) in events.first().into_iter().chain(events).zip(events) {
+        if let EventBody::Resumed(resumed) = &event.body {
+            leave_out_idle_time(&mut steps, &resumed.cause, before.at, event.at);
+            acts.values_mut().for_each(|(_, began)| *began = event.at);
+        }
         // What happens between two steps is told with the one before.
         let (seq, place) = (event.seq, state.begun_steps().len().saturating_sub(1));
         let place = match &event.body {
@@ -163,6 +173,7 @@ pub(super) fn timeline(events: &[Event]) -> (ThreadState, Vec<StepView>) {
                 text: as_written(&message.text, &state.settings.vars),
                 word: PENDING.to_owned(),
                 planned: message.step,
+                seq: Some(seq),
                 ..StepView::default()
             }),
             (EventBody::Thought(thought), Some(step)) => step.think(seq, thought),
@@ -206,8 +217,36 @@ pub(super) fn timeline(events: &[Event]) -> (ThreadState, Vec<StepView>) {
             (step.began, step.fork_at) = (Some(event.at), Some(seq));
         }
     }
+    name_users(&state, events, &mut steps);
     add_unsent(&state, &mut steps);
     (state, steps)
+}
+
+/// A step's time is that for which this thread's holders worked on it. Nobody did between `from` and `to`.
+fn leave_out_idle_time(steps: &mut [StepView], cause: &ResumeCause, from: Timestamp, to: Timestamp) {
+    let is_fork = matches!(cause, ResumeCause::Forked { .. });
+    for step in steps {
+        if step.word == PENDING {
+            let moved = |began: Timestamp| began.checked_add(to.duration_since(from)).ok().filter(|_| !is_fork);
+            step.began = step.began.map(|began| moved(began).unwrap_or(to));
+        } else if is_fork {
+            step.mark("copied");
+        }
+    }
+}
+
+fn name_users(state: &ThreadState, events: &[Event], steps: &mut [StepView]) {
+    for (view, step) in steps.iter_mut().zip(&state.steps) {
+        view.user = state.user_of(step).map(str::to_owned);
+        for item in view.items.iter_mut().filter(|_| state.user_of(step).is_some()) {
+            let action = match events.get(item.seq as usize).map(|event| &event.body) {
+                Some(EventBody::Action(_)) => Some(item.seq),
+                Some(EventBody::Write(write)) => write.action,
+                _ => None,
+            };
+            item.user = action.map(|seq| state.user_at(seq).to_owned());
+        }
+    }
 }
 
 fn add_unsent(state: &ThreadState, steps: &mut Vec<StepView>) {

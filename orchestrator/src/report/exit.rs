@@ -21,10 +21,17 @@ impl From<Exit> for ExitCode {
     }
 }
 
-/// Setups and teardowns can spoil a run, but only a test can make it a success.
+/// Setups and teardowns can spoil a run, but only a test can make it a success. What is quarantined can do neither.
 pub fn exit_code(results: &BatchResults, fail_on_flaky: bool) -> Exit {
-    let any = |verdict| results.tests.iter().chain(&results.hooks).any(|test| test.verdict == verdict);
-    let passed = results.tests.iter().any(|test| matches!(test.verdict, Some(Verdict::Passed | Verdict::Flaky)));
+    let any = |verdict| {
+        results
+            .tests
+            .iter()
+            .chain(&results.hooks)
+            .any(|test| test.verdict == verdict && (test.counts() || verdict.is_none()))
+    };
+    let counted = results.counted();
+    let passed = counted.passed + counted.flaky > 0;
     if any(Some(Verdict::Failed)) || fail_on_flaky && any(Some(Verdict::Flaky)) {
         Exit::Failed
     } else if results.tests.is_empty() {

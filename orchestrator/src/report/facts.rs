@@ -1,10 +1,16 @@
 //! What reports say about a test, worded once for all of them.
 
-use troupe_protocol::{AttemptResult, FailedPhrase, FailedRequest, Failure, Role, TestResult, Usage, Verdict};
+use troupe_protocol::{
+    AttemptResult, ChangedPicture, FailedPhrase, FailedRequest, Failure, Role, TestResult, Usage, Verdict,
+};
 
+use super::conditions::condition_rows;
+use super::mocks::mock_rows;
 use super::phrase::phrase_row;
 use super::repeated::repeated_rows;
 use super::text::{Row, counted, place, printable, those_counted};
+
+const KEPT_TAB: &str = "kept from an earlier test, and wiped; --isolation context gives each test a new one";
 
 /// What a reader calls it.
 pub(crate) fn name(test: &TestResult) -> String {
@@ -48,6 +54,24 @@ pub(super) fn failure_rows(failure: &Failure, phrase: Option<&FailedPhrase>) -> 
     rows
 }
 
+/// What `message` says beyond the step, what was expected and what was found, with which it often ends.
+pub(crate) fn beyond_the_miss<'a>(message: &'a str, failure: &Failure) -> &'a str {
+    let without = |text: &'a str, end: &str| Some(text.strip_suffix(end)?.trim_end_matches([':', ' ']));
+    let Some(head) = failure.found.as_deref().and_then(|found| without(message, found)) else { return message };
+    let check = failure.expected.as_ref().map(|expected| format!("Verify {expected}"));
+    failure.step.iter().chain(&check).find_map(|step| without(head, step)).unwrap_or(head)
+}
+
+/// For a terminal. `rows` are those of `failure`, whose `cause` is left with what no other row says.
+pub(super) fn said_once(mut rows: Vec<Row>, failure: &Failure) -> Vec<Row> {
+    for (_, text) in rows.iter_mut().filter(|(label, _)| *label == "cause") {
+        *text = beyond_the_miss(&failure.message, failure).to_owned();
+    }
+    rows.retain(|(label, text)| *label != "cause" || !text.is_empty());
+    rows.dedup();
+    rows
+}
+
 pub(crate) fn complaint_rows(console_errors: &[String], failed_requests: &[FailedRequest]) -> Vec<Row> {
     let request =
         |FailedRequest { method, url, cause }: &FailedRequest| ("request", format!("{method} {url}: {cause}"));
@@ -55,12 +79,26 @@ pub(crate) fn complaint_rows(console_errors: &[String], failed_requests: &[Faile
 }
 
 pub(super) fn failure_rows_of(attempt: &AttemptResult) -> Vec<Row> {
-    attempt.failure.as_ref().map(|failure| failure_rows(failure, attempt.failed_phrase.as_ref())).unwrap_or_default()
+    let rows = attempt.failure.as_ref().map(|failure| failure_rows(failure, attempt.failed_phrase.as_ref()));
+    let mut rows = rows.unwrap_or_default();
+    let before_cause = rows.iter().position(|(label, _)| *label == "cause").unwrap_or(rows.len());
+    rows.splice(before_cause..before_cause, attempt.failed_user.clone().map(|user| ("user", user)));
+    rows.extend((attempt.kept_tab && attempt.failure.is_some()).then(|| ("tab", KEPT_TAB.to_owned())));
+    rows.extend(attempt.pictures.iter().flat_map(picture_rows));
+    rows
+}
+
+/// Where its files were saved, and how to make a baseline of the new one.
+fn picture_rows(picture: &ChangedPicture) -> Vec<Row> {
+    let accept = picture.new.as_ref().map(|_| "if the new picture is right: troupe approve".to_owned());
+    let rows = [("old", &picture.old), ("new", &picture.new), ("difference", &picture.difference), ("accept", &accept)];
+    rows.into_iter().filter_map(|(label, text)| Some((label, text.clone()?))).collect()
 }
 
 /// The failure, and how to see more of it.
 pub(super) fn attempt_rows(attempt: &AttemptResult, store_flag: &str) -> Vec<Row> {
     let mut rows = failure_rows_of(attempt);
+    rows.extend(condition_rows(attempt));
     rows.push(("thread", attempt.thread_id.to_string()));
     rows.push(("more", format!("troupe show {}{store_flag}", attempt.thread_id)));
     rows
@@ -81,10 +119,12 @@ pub(crate) fn repeats<'a>(tests: impl IntoIterator<Item = &'a TestResult>) -> Ve
 /// What a reader should know even of a pass: what was done twice, and where the model had a say.
 pub(crate) fn caveat_rows(test: &TestResult) -> Vec<Row> {
     let (repeats, mut rows) = (repeats([test]), Vec::new());
+    rows.extend(test.quarantine.clone().map(|reason| ("quarantine", reason)));
     if !repeats.is_empty() {
         rows.push(("needed", repeats.join(", ")));
     }
     rows.extend(repeated_rows(&test.attempts));
+    rows.extend(test.attempts.last().map(mock_rows).unwrap_or_default());
     for attempt in &test.attempts {
         let repairs = attempt.repairs.iter().map(|repair| ("repaired", format!("{}: {}", repair.step, repair.change)));
         let judged = attempt.judged_by_the_model.iter().map(|step| ("visual", visual_note(step)));

@@ -16,6 +16,7 @@ pub fn write_annotations(
 ) -> io::Result<()> {
     for (verdict, level) in [(Verdict::Failed, "error"), (Verdict::Error, "error"), (Verdict::Flaky, "warning")] {
         for test in results.reported().filter(|test| test.verdict == Some(verdict)) {
+            let level = if test.counts() { level } else { "warning" };
             let failure = test.culprit().and_then(|attempt| attempt.failure.as_ref());
             let file = place(Path::new(failure.and_then(|failure| failure.file.as_ref()).unwrap_or(&test.file)));
             let line = failure.and_then(|failure| failure.line).unwrap_or(test.line).max(1);

@@ -7,6 +7,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 use troupe_protocol::{AttemptResult, BatchResults, TestResult, Verdict};
 
+use super::conditions::condition_rows;
 use super::facts::{attempt_rows, caveat_rows, model_use, title, verdict_word};
 use super::loose::loose_rows;
 use super::repeated::repeated_rows;
@@ -87,6 +88,7 @@ fn case(test: &TestResult, classname: &str, name: &str, form: Form) -> TestCase 
     let mut rows: Vec<Row> = test.thread_id.iter().map(|thread| ("thread", thread.to_string())).collect();
     rows.extend(caveat_rows(test));
     rows.extend(loose_rows(test));
+    rows.extend(test.attempts.last().into_iter().flat_map(condition_rows));
     rows.extend(model_use(test.usage).map(|usage| ("model", usage)));
     let output = body(&rows) + &test.culprit().and_then(attachment).unwrap_or_default();
     if !output.is_empty() {
@@ -98,6 +100,8 @@ fn case(test: &TestResult, classname: &str, name: &str, form: Form) -> TestCase 
 fn status(test: &TestResult, form: Form) -> TestCaseStatus {
     let (mut status, shown) = match test.verdict {
         Some(Verdict::Passed | Verdict::Flaky) => (TestCaseStatus::success(), None),
+        // JUnit has no failure that leaves a build green.
+        Some(Verdict::Failed | Verdict::Error) if !test.counts() => (TestCaseStatus::skipped(), test.culprit()),
         Some(verdict @ (Verdict::Failed | Verdict::Error)) => {
             (TestCaseStatus::non_success(kind(verdict)), test.culprit())
         }
@@ -105,7 +109,11 @@ fn status(test: &TestResult, form: Form) -> TestCaseStatus {
         None => (TestCaseStatus::skipped(), None),
     };
     let verdict = verdict_word(test.verdict);
-    status.set_message(shown.and_then(message).unwrap_or_else(|| verdict.clone()));
+    let cause = shown.and_then(message).unwrap_or_else(|| verdict.clone());
+    status.set_message(match &test.quarantine {
+        Some(reason) => format!("quarantined ({}), {verdict}: {cause}", inert(&printable(reason))),
+        None => cause,
+    });
     if matches!(status, TestCaseStatus::NonSuccess { .. }) {
         status.set_type(verdict);
     }

@@ -1,14 +1,17 @@
 //! Progress on standard error: a line for each attempt, above a bar where there is a terminal.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use troupe_protocol::{Role, TestResult, Verdict};
+use troupe_protocol::{AttemptResult, Role, TestResult, Verdict};
 
 use super::facts::title;
 use super::outage::Outages;
+use super::signature::{Signature, headline};
 use super::text::{Palette, duration, printable};
 
 /// Clones share one bar.
@@ -19,6 +22,8 @@ pub struct Progress {
     palette: Palette,
     total: usize,
     outages: Arc<Mutex<Outages>>,
+    /// The causes that have been told, each with the title of the test that had it first.
+    told: Arc<Mutex<HashMap<(Verdict, Signature), String>>>,
 }
 
 impl Progress {
@@ -30,7 +35,8 @@ impl Progress {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(120));
         }
-        Self { bar, palette: Palette { colour: console::colors_enabled_stderr() }, total, outages: Arc::default() }
+        let palette = Palette { colour: console::colors_enabled_stderr() };
+        Self { bar, palette, total, outages: Arc::default(), told: Arc::default() }
     }
 
     /// A test with no verdict is one that gets another attempt. The first to find a site dead is followed by a warning.
@@ -78,15 +84,33 @@ impl Progress {
                 (word.to_owned(), latest.map_or(0, |attempt| attempt.duration_ms), latest)
             }
         };
-        let cause = cause.and_then(|attempt| attempt.failure.as_ref()?.message.lines().next());
+        let cause = cause.and_then(|attempt| self.cause_of(attempt, test));
         format!(
-            "{position} {word} {title} ({took}){cause}",
+            "{position} {word} {title} ({took}{aside}){cause}",
+            aside = if test.counts() { "" } else { ", quarantined" },
             position = self.position(),
             word = self.palette.verdict(test.verdict, format!("{word:7}")),
             title = title(test),
             took = duration(Duration::from_millis(took)),
-            cause = cause.map(|cause| format!(": {}", printable(cause))).unwrap_or_default(),
+            cause = cause.map(|cause| format!(": {}", printable(&cause))).unwrap_or_default(),
         )
+    }
+
+    /// In brief, since the summary has all of it, and by a reference where it has been told before.
+    fn cause_of(&self, attempt: &AttemptResult, test: &TestResult) -> Option<String> {
+        let words = headline(attempt.failure.as_ref()?.message.lines().next()?).to_owned();
+        if !matches!(attempt.verdict, Verdict::Failed | Verdict::Error) {
+            return Some(words);
+        }
+        let mut told = self.told.lock().ok()?;
+        Some(match told.entry((attempt.verdict, Signature::of(attempt)?)) {
+            Entry::Occupied(first) if *first.get() == title(test) => "as before".to_owned(),
+            Entry::Occupied(first) => format!("as for {}", first.get()),
+            Entry::Vacant(place) => {
+                place.insert(title(test));
+                words
+            }
+        })
     }
 
     fn print(&self, line: &str) {

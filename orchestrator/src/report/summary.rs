@@ -1,16 +1,20 @@
 //! What a person reads at the end of a run: each test that needs a look, then the totals.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use troupe_protocol::{BatchResults, Role, TestResult, Verdict};
 
-use super::facts::{attempt_rows, caveat_rows, model_use, title, verdict_word};
+use super::causes::{Cause, causes};
+use super::facts::{attempt_rows, caveat_rows, model_use, said_once, title, verdict_word};
 use super::loose::loose_wordings;
-use super::text::{Palette, counted, duration, printable, write_rows};
+use super::signature::Signature;
+use super::text::{Palette, Row, counted, duration, printable, write_rows};
 
 /// The other reports have them all.
 const MOST_LOOSE_WORDINGS: usize = 5;
+const MOST_TESTS_A_CAUSE: usize = 10;
 
 /// `store_flag` is appended as it is to each `troupe show THREAD`, so it is empty or starts with a space.
 pub fn write_summary(
@@ -23,24 +27,74 @@ pub fn write_summary(
     let palette = Palette { colour };
     write_loose_matches(results, out)?;
     // Failures come last, where the end of a log shows them.
-    let (troubled, calm): (Vec<_>, Vec<_>) = results.tests.iter().chain(&results.hooks).partition(|t| is_troubled(t));
-    for test in calm.into_iter().chain(troubled) {
-        let culprit = test.culprit().filter(|_| is_troubled(test));
-        let mut rows = culprit.map(|attempt| attempt_rows(attempt, store_flag)).unwrap_or_default();
-        rows.extend(caveat_rows(test));
+    let mut tests: Vec<_> = results.tests.iter().chain(&results.hooks).collect();
+    tests.sort_by_key(|test| (is_troubled(test), is_troubled(test) && test.counts()));
+    let causes = causes(&tests, &results.hooks);
+    // By address, since ids repeat from suite to suite.
+    let mut cause_of: HashMap<*const TestResult, &Cause> = HashMap::new();
+    for cause in &causes {
+        cause_of.extend(cause.tests.iter().map(|test| (std::ptr::from_ref(*test), cause)));
+    }
+    for test in tests {
+        let mut rows = rows_of(test, cause_of.get(&std::ptr::from_ref(test)).copied(), store_flag);
+        rows.extend(test.skip.clone().map(|reason| ("reason", reason)));
         if rows.is_empty() {
             continue;
         }
         let verdict = palette.verdict(test.verdict, verdict_word(test.verdict).to_uppercase());
-        writeln!(out, "\n{verdict} {} ({}:{})", palette.bold(title(test)), printable(&test.file), test.line)?;
+        let aside = if test.counts() { "" } else { " (quarantined)" };
+        writeln!(out, "\n{verdict}{aside} {} ({}:{})", palette.bold(title(test)), printable(&test.file), test.line)?;
         write_rows(&rows, 2, out)?;
     }
     writeln!(out)?;
     if let Some(usage) = model_use(results.usage) {
         writeln!(out, "Model: {usage}")?;
     }
+    let counted = results.counted();
+    if !results.tests.is_empty() && counted.total == counted.skipped {
+        writeln!(out, "No test counts, since each is skipped or quarantined.")?;
+    }
+    writeln!(out, "{}", last_line(results, elapsed, palette))
+}
+
+/// A cause is told in full under its first test. Another test of it has rows only for what is its own.
+fn rows_of(test: &TestResult, cause: Option<&Cause>, store_flag: &str) -> Vec<Row> {
+    let caveats = caveat_rows(test);
+    if let Some(first) = cause.map(|cause| cause.tests[0]).filter(|first| !std::ptr::eq(*first, test)) {
+        let has_own = caveats.iter().any(|(label, _)| !["needed", "mock"].contains(label));
+        return if has_own {
+            [vec![("cause", format!("as for {}", title(first)))], caveats].concat()
+        } else {
+            Vec::new()
+        };
+    }
+    let Some(attempt) = test.culprit().filter(|_| is_troubled(test)) else { return caveats };
+    let mut rows = attempt_rows(attempt, store_flag);
+    if let Some(failure) = &attempt.failure {
+        rows = said_once(rows, failure);
+    }
+    rows.into_iter().chain(caveats).chain(cause.and_then(others_row)).collect()
+}
+
+fn others_row(cause: &Cause) -> Option<Row> {
+    let others = cause.tests.get(1..).filter(|others| !others.is_empty())?;
+    let shared = match &cause.signature {
+        Signature::Status { .. } => format!(" ({})", cause.headline()),
+        _ => String::new(),
+    };
+    let mut lines = vec![format!("{} with this cause{shared}:", counted(others.len(), "more test", "more tests"))];
+    lines.extend(others.iter().take(MOST_TESTS_A_CAUSE).map(|test| {
+        let thread = test.culprit().map(|attempt| attempt.thread_id.as_str()).unwrap_or_default();
+        format!("{} ({}:{}) {thread}", title(test), printable(&test.file), test.line)
+    }));
+    let left_out = others.len().saturating_sub(MOST_TESTS_A_CAUSE);
+    lines.extend((left_out > 0).then(|| format!("and {left_out} more, which --json, --junit and --html list")));
+    Some(("also", lines.join("\n")))
+}
+
+pub(super) fn last_line(results: &BatchResults, elapsed: Option<Duration>, palette: Palette) -> String {
     let time = elapsed.map(|elapsed| format!(" in {}", duration(elapsed))).unwrap_or_default();
-    writeln!(out, "{} ({}{time})", totals(results, palette), counted(results.summary.total, "test", "tests"))
+    format!("{} ({}{time})", totals(results, palette), counted(results.summary.total, "test", "tests"))
 }
 
 fn write_loose_matches(results: &BatchResults, out: &mut impl Write) -> io::Result<()> {
@@ -63,14 +117,17 @@ fn is_troubled(test: &TestResult) -> bool {
 }
 
 fn totals(results: &BatchResults, palette: Palette) -> String {
-    let summary = results.summary;
-    let hooks = |role, verdict| results.hooks.iter().filter(|h| h.role == role && h.verdict == Some(verdict)).count();
-    let unfinished = results.tests.iter().filter(|test| test.verdict.is_none()).count();
+    let summary = results.counted();
+    let hooks = |role, verdict| {
+        results.hooks.iter().filter(|h| h.counts() && h.role == role && h.verdict == Some(verdict)).count()
+    };
+    let unfinished = results.tests.iter().filter(|test| test.counts() && test.verdict.is_none()).count();
     let others = [
         (summary.flaky, Some(Verdict::Flaky), "flaky", "flaky"),
         (summary.failed, Some(Verdict::Failed), "failed", "failed"),
         (summary.error, Some(Verdict::Error), "error", "errors"),
         (summary.skipped, Some(Verdict::Skipped), "skipped", "skipped"),
+        (results.quarantined.total, None, "quarantined", "quarantined"),
         (summary.cancelled, Some(Verdict::Cancelled), "cancelled", "cancelled"),
         (unfinished, None, "unfinished", "unfinished"),
         (hooks(Role::Setup, Verdict::Failed), Some(Verdict::Failed), "setup failed", "setups failed"),

@@ -71,7 +71,6 @@ fn the_summary_says_all_that_is_known_of_a_failure() {
 FAILED Pay [T1] (shop.yaml:4)
   step       Click "Pay"
   at         shop.yaml:9
-  cause      Pay
   expected   one button
   found      Pay
   url        http://shop.test/cart
@@ -86,6 +85,37 @@ FAILED Pay [T1] (shop.yaml:4)
 1 passed, 1 failed (2 tests in 2.1s)
 "#;
     assert_eq!(summary(&batch(&[&[Passed], &[Error, Failed, Failed]])), expected);
+}
+
+#[test]
+fn a_setup_that_fails_five_thousand_tests_is_told_once() {
+    let units = [vec![("setup", &[Failed][..])], vec![("test", &[Failed][..]); 5000]].concat();
+    let mut results = batch_saying("Shop", &units);
+    for test in &mut results.tests {
+        test.attempts[0].failure = Some(Failure::new("the suite's setup did not pass"));
+    }
+    let summary = summary(&results);
+    assert!(summary.starts_with("\nFAILED Setup of Shop") && summary.lines().count() < 30, "{summary}");
+    assert!(summary.contains("5000 more tests with this cause") && summary.contains("and 4990 more"), "{summary}");
+
+    let progress = Progress::new(5000);
+    let lines: Vec<String> = results.tests.iter().map(|test| progress.count(test)).collect();
+    assert_eq!(lines.iter().filter(|line| line.contains("did not pass")).count(), 1);
+    assert!(lines[4999].ends_with("as for Shop [T1]"), "{}", lines[4999]);
+}
+
+#[test]
+fn a_cause_keeps_only_what_the_other_rows_do_not_say() {
+    let failure = failure("no match");
+    for (message, left) in [
+        ("Click \"Pay\": no match", ""),
+        ("Verify one button: no match", ""),
+        ("an interruption left a doubt: Click \"Pay\": no match", "an interruption left a doubt"),
+        ("Click \"Buy\": no match", "Click \"Buy\""),
+        ("the test timed out", "the test timed out"),
+    ] {
+        assert_eq!(facts::beyond_the_miss(message, &failure), left);
+    }
 }
 
 #[test]
@@ -247,7 +277,6 @@ fn a_thread_is_told_step_by_step() {
      thought    Try \u{1b}[2J
      action     Reload (event 2, from the model)
      failed     no answer
-     reason     gave up
 
 Verdict: failed
   step       Pay

@@ -8,7 +8,7 @@ use troupe_protocol::{
 };
 use troupe_worker::{describe, failed_phrase};
 
-use super::facts::{complaint_rows, failure_rows, model_use};
+use super::facts::{complaint_rows, failure_rows, model_use, said_once};
 use super::text::{Palette, Row, place, printable, write_rows};
 
 pub fn write_thread(id: &ThreadId, state: &ThreadState, colour: bool, out: &mut impl Write) -> io::Result<()> {
@@ -25,6 +25,16 @@ pub fn write_thread_as_read(
 ) -> io::Result<()> {
     let reading_of = |step: &Step| readings.get(step.message.step?);
     let palette = Palette { colour };
+    // The earliest step of a test is the cause, whatever its teardown met; later messages each stand alone.
+    let sent_later = state.steps.iter().rev().filter(|step| step.message.step.is_none());
+    let culprit = sent_later.chain(&state.steps).find(|step| step.went_wrong());
+    let culprit = culprit.filter(|_| state.status == Status::Error).map(|step| (step, Failure::in_step(state, step)));
+    let last_rows = culprit.as_ref().map_or_else(Vec::new, |(step, failure)| {
+        let phrase = reading_of(step).and_then(|reading| failed_phrase(state, step, reading));
+        said_once(failure_rows(failure, phrase.as_ref()), failure)
+    });
+    // What the last rows tell is not told above them.
+    let is_told_last = |text: &String| culprit.as_ref().is_some_and(|(_, failure)| failure.message == *text);
     writeln!(out, "{}", palette.bold(format!("Thread {id}")))?;
     write_rows(&heading_rows(state), 2, out)?;
     for (index, step) in state.steps.iter().enumerate() {
@@ -43,22 +53,18 @@ pub fn write_thread_as_read(
                 out,
             )?;
         }
-        write_rows(&step_rows(state, step), 5, out)?;
+        let mut rows = step_rows(state, step);
+        if culprit.as_ref().is_some_and(|(own, _)| own.seq == step.seq) {
+            rows.retain(|row| !last_rows.contains(row) && !is_told_last(&row.1));
+        }
+        write_rows(&rows, 5, out)?;
     }
     for ending in &state.endings {
-        let reason = ending.reason.as_ref().map(|reason| format!(": {}", printable(reason))).unwrap_or_default();
+        let reason = ending.reason.as_ref().filter(|reason| !is_told_last(reason));
+        let reason = reason.map(|reason| format!(": {}", printable(reason))).unwrap_or_default();
         writeln!(out, "\nVerdict: {}{reason}", palette.verdict(Some(ending.verdict), ending.verdict))?;
     }
-    // The earliest step of a test is the cause, whatever its teardown met; later messages each stand alone.
-    let sent_later = state.steps.iter().rev().filter(|step| step.message.step.is_none());
-    let culprit = sent_later.chain(&state.steps).find(|step| step.went_wrong());
-    match culprit.filter(|_| state.status == Status::Error) {
-        Some(step) => {
-            let phrase = reading_of(step).and_then(|reading| failed_phrase(state, step, reading));
-            write_rows(&failure_rows(&Failure::in_step(state, step), phrase.as_ref()), 2, out)
-        }
-        None => Ok(()),
-    }
+    write_rows(&last_rows, 2, out)
 }
 
 fn heading_rows(state: &ThreadState) -> Vec<Row> {
@@ -70,6 +76,9 @@ fn heading_rows(state: &ThreadState) -> Vec<Row> {
         Status::Stopped => "stopped",
     };
     let mut rows = vec![("status", status.to_owned()), ("events", state.len.to_string())];
+    let latest = state.endings.last().map(|ending| ending.verdict);
+    let standing = state.verdict().filter(|verdict| Some(*verdict) != latest);
+    rows.extend(standing.map(|verdict| ("verdict", format!("{verdict}, which later messages do not change"))));
     rows.extend(
         state.test().map(|test| ("test", format!("{} [{}] ({}:{})", test.name, test.id, test.file, test.line))),
     );
@@ -95,7 +104,7 @@ pub(crate) fn resume(resumed: &Resumed) -> String {
 }
 
 fn step_rows(state: &ThreadState, step: &Step) -> Vec<Row> {
-    let mut rows = Vec::new();
+    let mut rows = Vec::from_iter(state.user_of(step).map(|user| ("user", user.to_owned())));
     for entry in &step.entries {
         match entry {
             Entry::Thought { thought, .. } => rows.extend(thought_row(thought)),
@@ -104,7 +113,9 @@ fn step_rows(state: &ThreadState, step: &Step) -> Vec<Row> {
     }
     if let Some(ended) = &step.ended {
         rows.extend(ended.repair.clone().map(|change| ("repaired", change)));
-        rows.extend(ended.reason.clone().map(|reason| ("reason", reason)));
+        let last_seen = step.acts().next_back().and_then(|act| act.observation.as_ref());
+        let reason = ended.reason.clone().filter(|reason| last_seen.is_none_or(|seen| seen.content != *reason));
+        rows.extend(reason.map(|reason| ("reason", reason)));
         if ended.verdict != Verdict::Error && state.spec_of(step).is_some_and(|spec| spec.visual) {
             rows.push(("visual", "judged by the model".to_owned()));
         }
@@ -143,7 +154,9 @@ fn act_rows(state: &ThreadState, act: &Act) -> Vec<Row> {
         (false, true) => "ok",
         (false, false) => "failed",
     };
-    rows.push((label, observation.content.clone()));
+    // With what was found, its content is only the action's words and that.
+    let says_more = observation.found.as_ref().is_none_or(|found| !observation.content.ends_with(found));
+    rows.extend(says_more.then(|| (label, observation.content.clone())));
     rows.extend(observation.expected.clone().map(|expected| ("expected", expected)));
     rows.extend(observation.found.clone().map(|found| ("found", found)));
     rows.extend(complaint_rows(&observation.console_errors, &observation.failed_requests));

@@ -7,7 +7,7 @@ use actix::prelude::*;
 use tokio::sync::{oneshot, watch};
 use troupe_protocol::{BatchOptions, Role, Timestamp};
 use troupe_store::{Claim, Lease, LiveWorker, Renewal, StoreError};
-use troupe_worker::needs::{ABILITIES, secret_offers};
+use troupe_worker::needs::{ABILITIES, MAIL, secret_offers};
 use troupe_worker::{Agent, Host, Interruption, Outcome, Worker};
 
 use super::claimer::Claimer;
@@ -42,6 +42,7 @@ pub(super) struct SupervisorActor {
     agent: Agent,
     identity: LiveWorker,
     metrics: Metrics,
+    starts_browser: bool,
     pool: Pool,
     workers: Vec<Worker>,
     claimer: Rc<Claimer>,
@@ -99,6 +100,7 @@ impl SupervisorActor {
     ) -> Self {
         options.metrics.workers.set(options.workers as i64);
         let abilities = ABILITIES.iter().map(|ability| (*ability).to_owned());
+        let abilities = abilities.chain(host.mail.as_ref().map(|_| MAIL.to_owned()));
         Self {
             identity: LiveWorker {
                 id: host.id.clone(),
@@ -109,6 +111,7 @@ impl SupervisorActor {
                 draining: false,
             },
             metrics: options.metrics,
+            starts_browser: options.starts_browser,
             pool: Pool::new(options.workers),
             workers: (0..options.workers).map(|_| Worker::start(host.clone(), agent.clone())).collect(),
             held: vec![None; options.workers],
@@ -194,6 +197,9 @@ impl SupervisorActor {
             for (held, renewal) in held.iter().zip(renewals) {
                 Interruption::after(renewal).into_iter().for_each(|interruption| held.interrupt(interruption));
             }
+            let paused = if held.is_empty() { Vec::new() } else { host.store.paused().await? };
+            let to_pause = held.iter().filter(|held| paused.contains(&held.lease.thread));
+            to_pause.for_each(|held| held.interrupt(Interruption::Pause));
             host.store.announce(&identity, host.lease.max(Duration::from_secs(5))).await
         };
         self.after(context, renew, move |actor, renewed, context| {
@@ -210,7 +216,7 @@ impl SupervisorActor {
         // wakes the pool.
         let overdue = self.renewed_at.elapsed() > self.host.lease * 3 / 4 && self.held.iter().any(Option::is_some);
         let (claimer, identity) = (self.claimer.clone(), self.identity.clone());
-        let has_browser = identity.offers.iter().any(|offer| offer == BROWSER);
+        let has_browser = self.starts_browser && identity.offers.iter().any(|offer| offer == BROWSER);
         let claim =
             async move { if overdue { Ok(Vec::new()) } else { claimer.claim(&identity, has_browser, most).await } };
         self.after(context, claim, |actor, claimed, context| {

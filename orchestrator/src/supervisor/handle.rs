@@ -16,11 +16,13 @@ pub struct SupervisorOptions {
     /// Take no other batch's tests.
     pub only: Option<BatchId>,
     pub metrics: Metrics,
+    /// Start the browser before any test is claimed. Otherwise the first test that needs one starts it.
+    pub starts_browser: bool,
 }
 
 impl SupervisorOptions {
     pub fn new(workers: usize, only: Option<BatchId>) -> Self {
-        Self { workers, only, metrics: Metrics::default() }
+        Self { workers, only, metrics: Metrics::default(), starts_browser: true }
     }
 }
 

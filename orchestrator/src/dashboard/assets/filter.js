@@ -29,7 +29,12 @@
   };
 
   search.value = query.get("q") ?? "";
-  search.addEventListener("input", apply);
+  search.addEventListener("input", () => {
+    // In the address, the words are still there after Back or a reload.
+    query.set("q", search.value);
+    history.replaceState(null, "", `?${query}${location.hash}`);
+    apply();
+  });
   search.form?.addEventListener("submit", (event) => event.preventDefault());
   apply();
 }

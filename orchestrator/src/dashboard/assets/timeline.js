@@ -20,6 +20,7 @@
       // The neighbours' pictures are fetched ahead, so that stepping does not flicker.
       if (Math.abs(place - index) <= 1) panel.querySelector("img")?.setAttribute("loading", "eager");
     });
+    document.dispatchEvent(new Event("stepped"));
     const [link, list] = [all[index], document.querySelector("#steps ol")];
     if (!link || !list) return;
     const [inner, outer] = [link.getBoundingClientRect(), list.getBoundingClientRect()];
@@ -48,8 +49,8 @@
   document.addEventListener("click", (event) => {
     const link = event.target;
     if (!(link instanceof HTMLAnchorElement) || !("picture" in link.dataset) || event.ctrlKey || event.metaKey) return;
-    const picture = link.closest(".panel")?.querySelector("img");
-    if (!picture) return;
+    const picture = link.closest(".panel")?.querySelector(".evidence > figure img");
+    if (!(picture instanceof HTMLImageElement)) return;
     event.preventDefault();
     picture.src = link.href;
     picture.closest("a")?.setAttribute("href", link.href);
