@@ -1,6 +1,6 @@
 //! An open-ended step, taken with a tool and a model of your own: `cargo run --example own_tool`.
 //!
-//! For a real model, give the agent `ProviderModel::new(ModelOptions::new("anthropic/claude-sonnet-4"))?`.
+//! For a real model, give the agent `ProviderModel::new(ModelOptions::new("anthropic/NAME"))?`.
 
 use std::error::Error;
 

@@ -2,6 +2,7 @@
 //!
 #![doc = include_str!("../docs/library.md")]
 
+pub mod authoring;
 pub mod demo;
 
 pub use troupe_browser::{BrowserError, Browsers, HostPattern, LaunchOptions};
@@ -13,5 +14,6 @@ pub use troupe_worker::model::{self, CallStyle, Model, ModelOptions, ProviderMod
 pub use troupe_worker::tools::{Files, Terminal, Tool, ToolError};
 pub use troupe_worker::{
     Agent, Condenser, Control, Conversation, ConversationError, CreateOptions, FirstFailure, Host, Interruption,
-    RemoteWorkspace, RestoreOptions, Secrets, Skill, Vault, Workspace, WorkspaceError, WorkspaceServer, archive,
+    Mailpit, NamedControl, PageView, RemoteWorkspace, RestoreOptions, Secrets, Skill, Vault, Workspace, WorkspaceError,
+    WorkspaceServer, archive,
 };

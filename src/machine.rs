@@ -5,8 +5,9 @@ use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedule
 
 /// A test works for about a third of its time, and waits for a frame or for the site for the rest.
 const TESTS_A_CORE: usize = 3;
-/// All of them pass through the one main thread of their browser.
-const MOST_TESTS: usize = 16;
+/// More at once is a load test of the site, which nobody should get without asking.
+const MOST_TESTS: usize = 64;
+/// For the first browser. A further one starts only for eight more tests, whose allowance covers it.
 const BROWSER_BYTES: u64 = 256 << 20;
 /// For the page of a large application.
 const TEST_BYTES: u64 = 256 << 20;

@@ -7,7 +7,11 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use troupe::ThreadId;
 use troupe::protocol::BatchId;
 
-use super::{AgentFlags, BatchFlags, BrowserFlags, HostFlags, ReportFlags, Selection, StepFlags};
+use super::try_flags::{DebugFlags, TryFlags};
+use super::{
+    AgentFlags, AppFlags, BatchFlags, BrowserFlags, HostFlags, IsolationFlag, RecordingsAction, ReportFlags, Selection,
+    StepFlags,
+};
 
 /// Runs suites of browser tests written in plain language.
 #[derive(Parser)]
@@ -22,6 +26,9 @@ pub struct Cli {
     /// Go through this `troupe serve` in place of a store, with the token in TROUPE_TOKEN
     #[arg(long, global = true, value_name = "URL", value_parser = super::values::server_url)]
     pub server: Option<url::Url>,
+    /// Use the settings and variables of [env.NAME] in troupe.toml
+    #[arg(long, global = true, value_name = "NAME")]
+    pub env: Option<String>,
     /// How the log on standard error is written [default: text]
     #[arg(long, global = true, value_name = "FORMAT")]
     pub log_format: Option<LogFormat>,
@@ -42,7 +49,7 @@ Exit codes: 0 all passed; 1 a test failed; 2 bad input; 3 a test could not be ju
 
 #[derive(Args, Clone, Copy)]
 pub struct WorkerCount {
-    /// Tests to run at once in this process [default: 3 for each core, at most 16, and fewer if memory is short]
+    /// Tests to run at once in this process [default: 3 for each core, at most 64, and fewer if memory is short]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
     workers: Option<u16>,
 }
@@ -58,7 +65,7 @@ pub struct ServeFlags {
     /// Any address but a loopback one needs TROUPE_TOKEN
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700")]
     pub listen: SocketAddr,
-    /// Tests to run at once in this process, which may be 0 [default: 3 for each core, at most 16, and fewer if memory is short]
+    /// Tests to run at once in this process, which may be 0 [default: 3 for each core, at most 64, and fewer if memory is short]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=512))]
     workers: Option<u16>,
     /// Each hour, remove finished batches and idle threads older than this, as in 30d [default: keep all]
@@ -82,7 +89,11 @@ pub struct RunFlags {
     #[arg(long)]
     pub skip_missing: bool,
     #[command(flatten)]
+    pub debugging: DebugFlags,
+    #[command(flatten)]
     pub workers: WorkerCount,
+    #[command(flatten)]
+    pub app: AppFlags,
     #[command(flatten)]
     pub batch: BatchFlags,
     #[command(flatten)]
@@ -112,6 +123,8 @@ pub struct AuditFlags {
     /// With no model, skip the tests that need one and run the others
     #[arg(long)]
     pub skip_missing: bool,
+    #[command(flatten)]
+    pub app: AppFlags,
     #[command(flatten)]
     pub steps: StepFlags,
     #[command(flatten)]
@@ -149,11 +162,18 @@ pub enum Command {
         /// Finish this interrupted batch, with the tests and settings that it was submitted with
         #[arg(long, value_name = "BATCH", conflicts_with = "paths")]
         resume: Option<BatchId>,
+        /// Stay, and run each test again when it or its phrases change
+        #[arg(long, conflicts_with_all = ["resume", "debug"])]
+        watch: bool,
         #[command(flatten)]
         flags: RunFlags,
         #[command(flatten)]
         selection: Selection,
     },
+    /// Try steps on a live page, from a prompt or standard input, and save those that work as a test
+    Try(TryFlags),
+    /// Use the app in a browser, and get the steps of a test
+    Record(super::record_flags::RecordFlags),
     /// Show whether tests can fail: run each again with one step sabotaged at a time. This sends its other writes again
     Audit {
         #[command(flatten)]
@@ -174,6 +194,18 @@ pub enum Command {
         #[command(flatten)]
         steps: StepFlags,
     },
+    /// Show or forget what a model recorded, or write it into the suite. A PATH may be FILE:LINE, for one test or step
+    Recordings {
+        action: RecordingsAction,
+        #[command(flatten)]
+        selection: Selection,
+    },
+    /// Accept the new or changed pictures that failed tests as their baselines
+    Approve {
+        /// Only the pictures of these names, suites, folders or files [default: all]
+        #[arg(value_name = "NAME_OR_PATH")]
+        pictures: Vec<String>,
+    },
     /// Queue suites for workers, and print the batch's id
     Submit {
         /// Then wait for the batch and report on it
@@ -183,6 +215,8 @@ pub enum Command {
         selection: Selection,
         #[command(flatten)]
         batch: BatchFlags,
+        #[command(flatten)]
+        isolation: IsolationFlag,
         #[command(flatten)]
         steps: StepFlags,
         #[command(flatten)]
@@ -232,7 +266,7 @@ pub enum Command {
         #[command(flatten)]
         flags: ThreadFlags,
     },
-    /// Go on with an interrupted thread, or send a finished one further steps
+    /// Go on with a paused or interrupted thread, or send a finished one further steps
     Resume {
         thread: ThreadId,
         #[command(flatten)]
@@ -251,7 +285,9 @@ pub enum Command {
         #[command(flatten)]
         flags: ThreadFlags,
     },
-    /// Stop a thread, wherever it runs
+    /// Pause a thread, wherever it runs. No worker takes it until `troupe resume`
+    Pause { thread: ThreadId },
+    /// Stop a thread for good, wherever it runs
     Stop { thread: ThreadId },
     /// Print a thread's events as JSON Lines
     Events { thread: ThreadId },
@@ -307,14 +343,23 @@ pub enum Command {
         #[command(flatten)]
         browser: BrowserFlags,
     },
+    /// Let a coding agent write and run tests, by the Model Context Protocol on standard input and output
+    Mcp(super::McpFlags),
     /// Write a first suite and a troupe.toml
-    Init,
+    Init {
+        /// Also set these coding agents up for `troupe mcp`, with a guide to the language [default: claude]
+        #[arg(long, value_name = "CLIENTS", num_args = 0..=1, value_delimiter = ',', default_missing_value = "claude")]
+        mcp: Vec<super::McpClient>,
+    },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the JSON Schema of a suite file, for editors
     Schema,
     /// Check the browser, the store and the model's settings
     Doctor {
+        /// Make one small call to the model, which its provider charges for
+        #[arg(long)]
+        call_model: bool,
         #[command(flatten)]
         host: HostFlags,
         #[command(flatten)]

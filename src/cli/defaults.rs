@@ -4,16 +4,35 @@ use std::collections::BTreeMap;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches};
-use toml::{Spanned, Value};
-use troupe::suite::{Problem, nearest};
+use troupe::batch::check_vars;
+use troupe::suite::Problem;
 
-use super::{Cli, Fault};
-
-pub const SETTINGS_FILE: &str = "troupe.toml";
+use super::commands::{Cli, Command};
+use super::fault::Fault;
+use super::settings_file::{self, Settings, unknown_key};
 
 /// Flags that say what one command is to do, and so cannot be set for all.
-const NOT_SETTINGS: &[&str] =
-    &["allow_new_tools", "at", "json", "message", "missing", "resume", "serve", "thread", "wait", "with_credentials"];
+const NOT_SETTINGS: &[&str] = &[
+    "allow_new_tools",
+    "at",
+    "call_model",
+    "debug",
+    "devtools_port",
+    "env",
+    "json",
+    "mcp",
+    "message",
+    "missing",
+    "name",
+    "resume",
+    "save",
+    "serve",
+    "thread",
+    "vars",
+    "wait",
+    "watch",
+    "with_credentials",
+];
 
 const THROUGH_A_SERVER: &[&str] = &["submit", "wait", "status", "cancel", "report", "events", "show"];
 
@@ -28,7 +47,17 @@ pub fn parse() -> Result<Cli, Fault> {
     flags.extend(of_serve.filter(|flag| flag.get_id() == "workers").map(|flag| ("workers".to_owned(), flag.clone())));
 
     let mut problems = Vec::new();
-    let mut values = from_file(&flags, &mut problems);
+    let check = |key: &str, value| match flags.get(&key.replace('-', "_")) {
+        Some(flag) => checked(flag, value),
+        None => {
+            Err(unknown_key(key, &flags.keys().map(String::as_str).chain(["app", "env", "vars"]).collect::<Vec<_>>()))
+        }
+    };
+    // The other flags' defaults depend on this one. A command line that cannot be read is refused below.
+    let typed = command.clone().try_get_matches().ok().and_then(|mut matches| matches.remove_one::<String>("env"));
+    let environment = typed.or_else(|| std::env::var("TROUPE_ENV").ok()).filter(|name| !name.is_empty());
+    let settings = settings_file::read(environment.as_deref(), &check, &mut problems);
+    let mut values = settings.flags.clone();
     for (name, flag) in &flags {
         let variable = format!("TROUPE_{}", name.to_uppercase());
         match std::env::var(&variable).ok().filter(|value| !value.is_empty()).map(|value| checked(flag, value)) {
@@ -45,9 +74,55 @@ pub fn parse() -> Result<Cli, Fault> {
     };
     command = command.mut_args(with_default).mut_subcommands(|subcommand| subcommand.mut_args(with_default));
     let matches = command.get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     Fault::if_any(problems)?;
+    cli.env = environment;
+    hand_out(settings, &mut cli)?;
+    check_webhook(&cli, &matches)?;
     choose_server(cli, &matches)
+}
+
+/// Gives the command those of the file's settings that no flag stands for. Only those that open pages here learn of the app.
+fn hand_out(Settings { flags: in_file, vars, app }: Settings, cli: &mut Cli) -> Result<(), Fault> {
+    let (steps, reports) = match &mut cli.command {
+        Command::Run { flags, .. } => {
+            flags.app.settings = app;
+            (Some(&mut flags.steps), Some(&mut flags.reports))
+        }
+        Command::Audit { flags, .. } => {
+            flags.app.settings = app;
+            (Some(&mut flags.steps), None)
+        }
+        Command::Mcp(flags) => {
+            flags.app.settings = app;
+            (Some(&mut flags.steps), None)
+        }
+        Command::Try(flags) => {
+            flags.app.settings = app;
+            (Some(&mut flags.steps), None)
+        }
+        Command::Submit { steps, reports, .. } => (Some(steps), Some(reports)),
+        Command::Wait { reports, .. } => (None, Some(reports)),
+        Command::List { steps, .. } => (Some(steps), None),
+        Command::Start { flags, .. } => (Some(&mut flags.steps), None),
+        _ => (None, None),
+    };
+    if let Some(reports) = reports {
+        reports.environment = cli.env.clone();
+    }
+    let Some(steps) = steps else { return Ok(()) };
+    let own_url = in_file.get("base_url").and_then(|url| super::values::base_url(url).ok());
+    steps.is_base_url_a_setting = own_url.is_some() && own_url == steps.base_url;
+    steps.vars.splice(0..0, vars);
+    check_vars(&steps.vars.iter().cloned().collect()).map_err(Fault::bad_input)
+}
+
+/// A webhook that is only a setting is passed over by the commands that do not see a batch end.
+fn check_webhook(cli: &Cli, matches: &ArgMatches) -> Result<(), Fault> {
+    let is_typed = |(_, own): (&str, &ArgMatches)| own.value_source("webhook") == Some(ValueSource::CommandLine);
+    let is_in_vain = matches!(cli.command, Command::Report { .. } | Command::Submit { wait: false, .. })
+        && matches.subcommand().is_some_and(is_typed);
+    Fault::if_any(is_in_vain.then_some("--webhook works only with run, wait and submit --wait"))
 }
 
 /// A server that is only a setting gives way to `--store`, and to a command that needs the store itself.
@@ -81,44 +156,4 @@ fn checked(flag: &Arg, value: String) -> Result<String, String> {
         .try_get_matches_from(["troupe", &given])
         .map(|_| value)
         .map_err(first_line)
-}
-
-fn from_file(flags: &BTreeMap<String, Arg>, problems: &mut Vec<Problem>) -> BTreeMap<String, String> {
-    let text = std::fs::read_to_string(SETTINGS_FILE).unwrap_or_else(|error| {
-        problems.extend(
-            (error.kind() != std::io::ErrorKind::NotFound)
-                .then(|| Problem::new(SETTINGS_FILE, None, error.to_string())),
-        );
-        String::new()
-    });
-    let at = |offset: usize, cause: String| {
-        let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() as u32 + 1;
-        Problem::new(SETTINGS_FILE, Some(line), cause)
-    };
-    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).unwrap_or_else(|error| {
-        problems.push(at(error.span().map_or(0, |span| span.start), error.message().to_owned()));
-        BTreeMap::new()
-    });
-    let mut values = BTreeMap::new();
-    for (key, value) in table {
-        let name = key.get_ref().replace('-', "_");
-        let unknown = || {
-            let suggestion = nearest(&name, flags.keys()).map(|nearest| format!("; did you mean `{nearest}`?"));
-            format!("unknown key `{}`{}", key.get_ref(), suggestion.unwrap_or_default())
-        };
-        match flags.get(&name).ok_or_else(unknown).and_then(|flag| checked(flag, as_flag_value(&value))) {
-            Ok(value) => drop(values.insert(name, value)),
-            Err(cause) => problems.push(at(key.span().start, cause)),
-        }
-    }
-    values.retain(|_, value| !value.is_empty());
-    values
-}
-
-fn as_flag_value(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(as_flag_value).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
-    }
 }

@@ -33,6 +33,11 @@ impl Fault {
         Self::new(Exit::Unjudged, vec![cause.to_string()])
     }
 
+    /// `excerpt` is shown under the first cause, as it is.
+    pub fn with_excerpt(self, excerpt: String) -> Self {
+        Self { excerpts: vec![Some(excerpt)], ..self }
+    }
+
     /// Bad input, unless there are no `causes`.
     pub fn if_any(causes: impl IntoIterator<Item = impl Display>) -> Result<(), Self> {
         let causes: Vec<String> = causes.into_iter().map(|cause| cause.to_string()).collect();
@@ -45,6 +50,11 @@ impl Fault {
         let is_forced = std::env::var_os("CLICOLOR_FORCE").is_some_and(|value| !value.is_empty() && value != "0");
         let shown = if is_forced || std::io::stderr().is_terminal() { problems } else { &[] };
         Self::if_any(problems).map_err(|fault| Self { excerpts: excerpts(shown, secrets), ..fault })
+    }
+
+    /// The causes, and then the excerpts. Secrets have not been taken out.
+    pub fn causes(&self) -> Vec<&str> {
+        self.causes.iter().chain(self.excerpts.iter().flatten()).map(String::as_str).collect()
     }
 
     pub fn report(self) -> Exit {

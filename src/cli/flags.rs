@@ -1,6 +1,6 @@
 //! Groups of flags. Each means the same on every command that has it.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,15 +8,16 @@ use clap::{Args, ValueEnum};
 use regex::Regex;
 use troupe::HostPattern;
 use troupe::model::Price;
-use troupe::protocol::{BatchExtras, BatchOptions, RecordingMode, RunSettings, Screenshots};
+use troupe::protocol::{BatchExtras, BatchOptions, Isolation, RecordingMode, RunSettings, Screenshots, TraceMode};
 use troupe::suite::{Columns, TagExpression};
 
-use super::values::{base_url, dollars, duration, named, secret_host};
+use super::settings_file::AppSettings;
+use super::values::{base_url, dollars, duration, named, secret_host, variable};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Choosing tests")]
 pub struct Selection {
-    /// Suite files, or folders of them [default: tests]
+    /// Suite files, folders of them, or FILE:LINE for the test that has that line [default: tests]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Only tests whose tags fit, as in "smoke and not slow"
@@ -33,21 +34,43 @@ pub struct Selection {
     pub phrases: Vec<PathBuf>,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum RecordingsAction {
+    /// Print each open step with the direct steps that it was recorded as
+    Show,
+    /// Remove recordings, so that the next run with a model records them anew
+    Forget,
+    /// Replace each recorded step in its suite file by its direct steps
+    Write,
+}
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Steps")]
 pub struct StepFlags {
     /// The site under test, in place of the suites' base_url
     #[arg(long, value_name = "URL", value_parser = base_url)]
     pub base_url: Option<String>,
+    /// Whether troupe.toml gives that same address.
+    #[arg(skip)]
+    pub is_base_url_a_setting: bool,
+    /// A variable for all suites, in place of their own and of troupe.toml's; may be repeated
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
+    pub vars: Vec<(String, String)>,
     /// How long a step waits for its target or its check [default: 5s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub step_timeout: Option<Duration>,
+    /// How long a page may take to arrive [default: 30s, or the step time-out if that is longer]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub navigation_timeout: Option<Duration>,
     /// Fail a step that finds its target only by a loose match, and give the exact wording
     #[arg(long)]
     pub strict: bool,
     /// failure, all or off [default: failure]
     #[arg(long, value_name = "WHEN", value_parser = named::<Screenshots>)]
     pub screenshots: Option<Screenshots>,
+    /// Keep the page itself: on at every step, retry at a failure and at every step of a retry, or off [default: retry]
+    #[arg(long, value_name = "WHEN", value_parser = named::<TraceMode>)]
+    pub trace: Option<TraceMode>,
     /// auto replays, repairs and records; frozen only replays; off does neither [default: auto]
     #[arg(long, value_name = "MODE", value_parser = named::<RecordingMode>)]
     pub recordings: Option<RecordingMode>,
@@ -115,6 +138,22 @@ pub struct ReportFlags {
     /// Exit 1 if a test passed only on a retry
     #[arg(long)]
     pub fail_on_flaky: bool,
+    /// When the batch ends, post its outcome to this Slack webhook. It is a secret: prefer TROUPE_WEBHOOK
+    #[arg(long, value_name = "URL")]
+    pub webhook: Option<String>,
+    /// What `--env` names, for the webhook's message.
+    #[arg(skip)]
+    pub environment: Option<String>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "App")]
+pub struct AppFlags {
+    /// Do not start the app that troupe.toml names
+    #[arg(long)]
+    pub no_app: bool,
+    #[arg(skip)]
+    pub settings: Option<AppSettings>,
 }
 
 #[derive(Args, Clone, Default)]
@@ -126,6 +165,9 @@ pub struct BrowserFlags {
     /// Show the browser
     #[arg(long)]
     pub headed: bool,
+    /// Browsers to spread the tests over [default: up to one for each 4 cores]
+    #[arg(long, value_name = "N")]
+    pub browsers: Option<NonZeroUsize>,
     /// Use the running browser at this DevTools WebSocket
     #[arg(long, value_name = "URL")]
     pub browser_url: Option<String>,
@@ -139,15 +181,33 @@ pub struct BrowserFlags {
 pub struct HostFlags {
     #[command(flatten)]
     pub browser: BrowserFlags,
+    #[command(flatten)]
+    pub isolation: IsolationFlag,
     /// Have files, commands and the browser at this `troupe workspace`, with the token in TROUPE_TOKEN
     #[arg(long, value_name = "URL")]
     pub workspace: Option<String>,
+    /// The Mailpit that the site sends its email to, as in http://127.0.0.1:8025
+    #[arg(long, value_name = "URL")]
+    pub mail: Option<String>,
     /// How long after this process dies its threads can be taken over [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub lease: Option<Duration>,
     /// A secret may be typed only at the hosts that it is listed with, as in PASSWORD=shop.test,PASSWORD=id.test
     #[arg(long, value_name = "NAME=HOST", value_delimiter = ',', value_parser = secret_host)]
     pub secret_hosts: Vec<(String, HostPattern)>,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct IsolationFlag {
+    /// Between a batch's tests: tab wipes the tab and keeps it where that is safe; context opens a new one [default: tab]
+    #[arg(long, value_name = "MODE", value_parser = named::<Isolation>)]
+    isolation: Option<Isolation>,
+}
+
+impl IsolationFlag {
+    pub fn get(self) -> Option<Isolation> {
+        self.isolation
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -181,13 +241,19 @@ pub struct AgentFlags {
     /// US dollars for a million input and output tokens, as in 3,15
     #[arg(long, value_name = "IN,OUT")]
     pub model_price: Option<Price>,
+    /// The room for one answer, thinking included [default: 16384 for a model that is known to think, else 4096]
+    #[arg(long, value_name = "N")]
+    pub model_output_tokens: Option<NonZeroU32>,
     /// How long one call may take [default: 2m]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub model_timeout: Option<Duration>,
+    /// How many tries may follow a call that met an outage or a rate limit [default: 4]
+    #[arg(long, value_name = "N")]
+    pub model_retries: Option<u32>,
     /// The most calls in flight from this process [default: 8]
     #[arg(long, value_name = "N")]
     pub model_concurrency: Option<NonZeroUsize>,
-    /// The model's sampling temperature
+    /// The model's sampling temperature, if it takes one
     #[arg(long, value_name = "T")]
     pub temperature: Option<f64>,
     /// What the agent may use [default: browser, or a thread's own]
@@ -212,6 +278,7 @@ impl StepFlags {
     /// `settings`, changed as far as flags were given.
     pub fn over(&self, mut settings: RunSettings) -> RunSettings {
         settings.base_url = self.base_url.clone().or(settings.base_url);
+        settings.vars.extend(self.vars.iter().cloned());
         settings.step_timeout_ms = millis(self.step_timeout, settings.step_timeout_ms);
         settings.screenshots = self.screenshots.unwrap_or(settings.screenshots);
         settings.recordings = self.recordings.unwrap_or(settings.recordings);
@@ -223,7 +290,10 @@ impl StepFlags {
     }
 
     pub fn extras(&self) -> BatchExtras {
-        BatchExtras::default().with_strict(self.strict)
+        BatchExtras::default()
+            .with_strict(self.strict)
+            .with_navigation_timeout(self.navigation_timeout)
+            .with_trace(self.trace)
     }
 }
 

@@ -5,9 +5,20 @@ mod defaults;
 mod excerpt;
 mod fault;
 mod flags;
+mod mcp_flags;
+mod record_flags;
+mod settings_file;
+mod try_flags;
 mod values;
 
 pub use commands::{AuditFlags, Cli, Command, LogFormat, RunFlags, ServeFlags, ThreadFlags, WorkerCount};
-pub use defaults::{SETTINGS_FILE, parse};
+pub use defaults::parse;
 pub use fault::Fault;
-pub use flags::{AgentFlags, BatchFlags, BrowserFlags, Calls, HostFlags, ReportFlags, Selection, StepFlags, ToolName};
+pub use flags::{
+    AgentFlags, AppFlags, BatchFlags, BrowserFlags, Calls, HostFlags, IsolationFlag, RecordingsAction, ReportFlags,
+    Selection, StepFlags, ToolName,
+};
+pub use mcp_flags::{McpClient, McpFlags};
+pub use record_flags::RecordFlags;
+pub use settings_file::{AppSettings, SETTINGS_FILE};
+pub use try_flags::TryFlags;

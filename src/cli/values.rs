@@ -39,6 +39,11 @@ pub fn secret_host(text: &str) -> Result<(String, troupe::HostPattern), String> 
     Ok((name.trim().to_owned(), host.parse().map_err(|error| format!("{error}"))?))
 }
 
+pub fn variable(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    troupe::batch::check_var_name(name).map(|()| (name.to_owned(), value.to_owned()))
+}
+
 /// A time, or 0.
 pub fn age(text: &str) -> Result<Duration, String> {
     humantime::parse_duration(text).map_err(|_| "use a time such as 12h or 30d".to_owned())

@@ -3,9 +3,10 @@
 use std::ops::Deref;
 
 use troupe::{
-    Agent, Browsers, CallStyle, Condenser, Files, Host, LaunchOptions, ModelOptions, ProviderModel, RemoteWorkspace,
-    Skill, Terminal,
+    Agent, Browsers, CallStyle, Condenser, Files, Host, LaunchOptions, Mailpit, ModelOptions, ProviderModel,
+    RemoteWorkspace, Skill, Terminal,
 };
+use troupe_worker::needs::MAIL;
 
 use super::store_url::StoreUrl;
 use crate::cli::{AgentFlags, BrowserFlags, Calls, Fault, HostFlags, ToolName};
@@ -15,9 +16,10 @@ pub struct OwnHost(pub Host);
 
 impl StoreUrl {
     pub async fn host(&self, flags: &HostFlags) -> Result<OwnHost, Fault> {
-        let workspace = remote_workspace(flags)?;
+        let (workspace, mail) = (remote_workspace(flags)?, mailpit(flags)?);
         let mut host = Host::new(self.open().await?);
         (host.browsers, host.workspace) = (browsers(&flags.browser), workspace);
+        (host.mail, host.isolation) = (mail, flags.isolation.get().unwrap_or_default());
         host.lease = flags.lease.unwrap_or(host.lease);
         for (name, pattern) in &flags.secret_hosts {
             host.secret_hosts.entry(name.clone()).or_default().push(pattern.clone());
@@ -30,6 +32,19 @@ impl OwnHost {
     /// So that a missing browser is the command's fault, and no test's.
     pub async fn start_browser_for(&self, agent: &Agent) -> Result<(), Fault> {
         Ok(self.get_ready(agent.settings().tools.iter().any(|tool| tool == "browser")).await?)
+    }
+
+    /// A batch that only sends requests needs none.
+    pub async fn start_browser_for_batch(
+        &self,
+        agent: &Agent,
+        batch: &troupe_protocol::BatchSpec,
+        extras: &troupe_protocol::BatchExtras,
+    ) -> Result<(), Fault> {
+        match troupe_orchestrator::batch::needs_browser(batch, extras) {
+            true => self.start_browser_for(agent).await,
+            false => Ok(self.get_ready(false).await?),
+        }
     }
 }
 
@@ -60,6 +75,16 @@ pub fn remote_workspace(flags: &HostFlags) -> Result<Option<RemoteWorkspace>, Fa
     flags.workspace.as_deref().map(remote).transpose()
 }
 
+pub fn mailpit(flags: &HostFlags) -> Result<Option<Mailpit>, Fault> {
+    let at = |url| Mailpit::new(url).map_err(|error| Fault::bad_input(format!("--mail: {error}")));
+    flags.mail.as_deref().map(at).transpose()
+}
+
+/// What steps can ask of a worker in this process.
+pub fn offers(agent: &Agent, flags: &HostFlags) -> Vec<String> {
+    troupe::batch::offers_of(agent).into_iter().chain(flags.mail.as_ref().map(|_| MAIL.to_owned())).collect()
+}
+
 pub fn terminal(no_sandbox: bool) -> Terminal {
     if no_sandbox { Terminal::unsandboxed() } else { Terminal::sandboxed() }
 }
@@ -67,6 +92,7 @@ pub fn terminal(no_sandbox: bool) -> Terminal {
 pub fn browsers(flags: &BrowserFlags) -> Browsers {
     let mut options = LaunchOptions::new(flags.browser.clone(), flags.headed);
     (options.url, options.allowed_hosts) = (flags.browser_url.clone(), flags.allowed_hosts.clone());
+    options.browsers = flags.browsers;
     Browsers::new(options)
 }
 
@@ -84,11 +110,17 @@ pub fn agent(flags: &AgentFlags) -> Result<Agent, Fault> {
     }
     agent = agent.with_condenser(flags.condenser_max_size.map(Condenser::new).unwrap_or_default());
     let Some(name) = &flags.model else { return Ok(agent) };
+    Ok(agent.with_model(ProviderModel::new(model_options(name, flags)).map_err(Fault::bad_input)?))
+}
+
+pub fn model_options(name: &str, flags: &AgentFlags) -> ModelOptions {
     let mut options = ModelOptions::new(name);
     (options.url, options.temperature) = (flags.model_url.clone(), flags.temperature);
     (options.vision, options.price) = (flags.model_vision, flags.model_price);
     options.calls = if flags.model_calls == Some(Calls::Json) { CallStyle::Json } else { CallStyle::Native };
     options.timeout = flags.model_timeout.unwrap_or(options.timeout);
     options.max_in_flight = flags.model_concurrency.map_or(options.max_in_flight, usize::from);
-    Ok(agent.with_model(ProviderModel::new(options).map_err(Fault::bad_input)?))
+    options.max_output_tokens = flags.model_output_tokens.map(u32::from);
+    options.retries = flags.model_retries.unwrap_or(options.retries);
+    options
 }

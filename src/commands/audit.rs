@@ -1,37 +1,36 @@
 //! `troupe audit`: runs an audit's two batches, here and on the store's other workers, and reports.
 
-use std::time::Duration;
-
-use tokio::time::timeout;
 use troupe::audit::{Audit, Findings};
-use troupe::batch::{self, Follower, News, Plan, Purpose, explain_unserved, offers_of};
+use troupe::batch::{Follower, News, Plan, Purpose, explain_unserved};
 use troupe::protocol::{BatchExtras, BatchOptions, BatchResults, BatchSpec, Role};
 use troupe::report::{Exit, Progress, audit_exit_code, write_audit_json, write_audit_summary};
 use troupe::store::Blob;
-use troupe::{Agent, Secrets, Supervisor, SupervisorOptions};
+use troupe::{Agent, Secrets};
 
 use super::Outcome;
-use super::assemble::{OwnHost, agent};
+use super::app::App;
+use super::assemble::{OwnHost, agent, offers};
+use super::local_batch::LocalBatch;
 use super::output::{check_writable, stdout, wants_colour, write_to};
-use super::signals::{Signals, hand_over};
+use super::signals::Signals;
 use super::store_url::StoreUrl;
 use super::suites::{Read, extras_for, read_batch};
 use crate::cli::{AuditFlags, Fault, Selection};
 
 const WARNING: &str = "An audit runs each test many times. Only the sabotaged write is held back: \
                        the test's other writes are sent to the site again each time.";
-/// After an interruption, a store that is away must not hold the end up.
-const TIME_TO_CANCEL: Duration = Duration::from_millis(500);
 
 pub async fn audit(url: &StoreUrl, selection: &Selection, flags: &AuditFlags) -> Outcome {
     let (agent, workers) = (agent(&flags.agent)?, flags.workers());
-    let extras = extras_for(&agent, &flags.steps, flags.skip_missing);
+    let extras = extras_for(&agent, &flags.steps, flags.skip_missing).with_isolation(flags.host.isolation.get());
     let Read { batch, extras, uploads, .. } = read_batch(selection, plan(flags, &agent, workers), extras)?;
     flags.json.iter().try_for_each(|path| check_writable(path))?;
     let host = url.host(&flags.host).await?;
     let (uploads, signals) = (uploads.into_blobs(&batch), Signals::catch()?);
     let mut runner = Runner { host: &host, agent, workers, uploads, signals, is_interrupted: false };
 
+    let app = runner.signals.unless_stopped(App::start(&flags.app)).await.transpose()?;
+    runner.is_interrupted = app.is_none();
     eprintln!("{WARNING}");
     let audit = Audit::new(batch, extras);
     let results = runner.run("baseline", audit.baseline()).await?;
@@ -46,7 +45,7 @@ pub async fn audit(url: &StoreUrl, selection: &Selection, flags: &AuditFlags) ->
 fn plan(flags: &AuditFlags, agent: &Agent, workers: usize) -> Plan {
     let usual = BatchOptions::default();
     Plan {
-        purpose: if workers == 0 { Purpose::Submit } else { Purpose::Run(offers_of(agent)) },
+        purpose: if workers == 0 { Purpose::Submit } else { Purpose::Run(offers(agent, &flags.host)) },
         options: BatchOptions {
             timeout_ms: flags.timeout.map_or(usual.timeout_ms, |limit| limit.as_millis() as u64),
             priority: flags.priority.unwrap_or(usual.priority),
@@ -96,33 +95,10 @@ impl Runner<'_> {
             News::Unserved(needs) if workers == 0 => progress.note(&format!("warning: {}", explain_unserved(&needs))),
             _ => {}
         };
-        let mut supervisor = None;
-        let work = async {
-            if workers > 0 {
-                host.start_browser_for(&self.agent).await?;
-            }
-            batch::submit_with(host.store.as_ref(), batch, &self.uploads, extras).await?;
-            if workers == 0 {
-                return Ok(follower.follow(tell).await?);
-            }
-            let options = SupervisorOptions::new(workers, Some(batch.id.clone()));
-            let own = supervisor.insert(Supervisor::start(host.0.clone(), self.agent.clone(), options));
-            tokio::select! {
-                followed = follower.follow(tell) => followed.map_err(Fault::from),
-                stopped = own.stopped() => stopped.map_err(Fault::from),
-            }
-        };
-        let ended = self.signals.unless_stopped(work).await;
-        self.is_interrupted = ended.is_none();
-        let handed_over = match &mut supervisor {
-            Some(supervisor) => hand_over(supervisor).await,
-            None => Ok(()),
-        };
+        let local = LocalBatch { host, agent: &self.agent, workers, uploads: &self.uploads, extras };
+        let ended = local.run(&mut follower, tell, self.signals.next()).await;
         progress.finish();
-        // An audit cannot be resumed, so other workers would send its writes for nothing.
-        if follower.unfinished().next().is_some() {
-            let _ = timeout(TIME_TO_CANCEL, batch::cancel(host, &batch.id)).await;
-        }
-        ended.unwrap_or(Ok(())).and(handed_over).map(|()| follower.results())
+        self.is_interrupted = ended?.is_some();
+        Ok(follower.results())
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use troupe::api::{BatchProgress, Remote, Token};
-use troupe::batch::{self, Follower, Source};
+use troupe::api::{BatchProgress, Remote, ThreadProgress, Token};
+use troupe::batch::{self, Activity, Follower, Source};
 use troupe::protocol::{BatchId, BatchSpec, WorkerId};
 use troupe::store::{Store, printable_url};
 use troupe::{ConversationError, Host, ThreadId};
@@ -66,6 +66,20 @@ impl Backend {
             Self::Store(host) => BatchProgress::read(host.store.as_ref(), id).await?.ok_or_else(|| no_batch(id)),
             Self::Server(remote) => Ok(remote.progress(id).await?),
         }
+    }
+
+    pub async fn activity(&self, id: &BatchId) -> Result<Activity, Fault> {
+        Ok(match self {
+            Self::Store(host) => Activity::read(host.store.as_ref(), id).await?,
+            Self::Server(remote) => remote.activity(id).await?,
+        })
+    }
+
+    pub async fn thread_progress(&self, thread: &ThreadId) -> Result<ThreadProgress, Fault> {
+        Ok(match self {
+            Self::Store(host) => ThreadProgress::read(host.store.as_ref(), thread).await?,
+            Self::Server(remote) => remote.thread_progress(thread).await?,
+        })
     }
 
     /// A batch that is done stays as it is.

@@ -1,15 +1,16 @@
-//! `troupe start`, `resume`, `fork` and `stop`: one thread, run in this process.
+//! `troupe start`, `resume`, `fork`, `pause` and `stop`: one thread, run in this process.
 
 use clap::ValueEnum;
-use troupe::batch::{Plan, Purpose, offers_of};
+use troupe::batch::{Plan, Purpose, unserved};
 use troupe::protocol::{Reading, RunSettings, StepSpec, ThreadState};
 use troupe::report::{Exit, write_thread};
+use troupe::store::{Store, StoreError};
 use troupe::{
     Agent, Conversation, CreateOptions, Interruption, RestoreOptions, Status, ThreadId, Verdict, Workspace, archive,
 };
 
 use super::Outcome;
-use super::assemble::{OwnHost, agent};
+use super::assemble::{OwnHost, agent, offers};
 use super::inspect::read_state;
 use super::output::{print_line, wants_colour};
 use super::signals::{HAND_OVER, Signals};
@@ -20,6 +21,8 @@ pub async fn start(url: &StoreUrl, thread: Option<ThreadId>, flags: &ThreadFlags
     let mut options = CreateOptions::default();
     (options.thread, options.settings) = (thread, flags.steps.over(RunSettings::default()));
     options.strict = flags.steps.strict;
+    options.navigation_timeout = flags.steps.navigation_timeout;
+    options.trace = flags.steps.trace;
     let (agent, host) = (agent(&flags.agent)?, url.host(&flags.host).await?);
     check_steps(&host, &agent, &options.settings, Vec::new(), &[], flags)?;
     host.start_browser_for(&agent).await?;
@@ -30,9 +33,48 @@ pub async fn start(url: &StoreUrl, thread: Option<ThreadId>, flags: &ThreadFlags
 
 pub async fn resume(url: &StoreUrl, thread: &ThreadId, flags: &ThreadFlags) -> Outcome {
     let host = url.host(&flags.host).await?;
-    let (agent, options) =
-        prepare(&host, &read_state(host.store.as_ref(), thread, None).await?.strict()?, flags).await?;
-    converse(Conversation::restore(&host, thread, agent, workspace(&host).await?, options).await?, url, flags).await
+    let (store, read) = (host.store.as_ref(), read_state(host.store.as_ref(), thread, None).await?.strict()?);
+    if flags.message.is_empty() {
+        archive::check_resumable(store, thread).await?;
+    }
+    let (agent, options) = prepare(&host, &read, flags).await?;
+    let conversation = Conversation::restore(&host, thread, agent, workspace(&host).await?, options).await?;
+    let had_ended = flags.message.is_empty() && matches!(conversation.status(), Status::Success | Status::Error);
+    let exit = converse(conversation, url, flags).await?;
+    if had_ended {
+        eprintln!("thread {thread} had already ended, so nothing was run");
+    }
+    // The thread's outcome stands, whatever the store says now.
+    if exit != Exit::Interrupted
+        && let Ok(Some(hint)) = rest_of_batch(store, thread).await
+    {
+        eprintln!("{hint}{}", url.as_flag());
+    }
+    Ok(exit)
+}
+
+/// How to finish the batch of an attempt that has ended, if it has more to run, such as that attempt's restart.
+async fn rest_of_batch(store: &dyn Store, thread: &ThreadId) -> Result<Option<String>, StoreError> {
+    let Some((batch, unit, attempt)) = thread.as_attempt() else { return Ok(None) };
+    let is_open =
+        async |thread: &ThreadId| store.thread(thread).await.map(|info| info.is_some_and(|info| info.has_job));
+    if is_open(thread).await? || store.status(&batch).await?.is_none_or(|status| status.done) {
+        return Ok(None);
+    }
+    let left = match is_open(&ThreadId::of_attempt(&batch, unit, attempt.saturating_add(1))).await? {
+        true => "Its test has another attempt to come, which sends its writes again",
+        false => "Its batch has tests left",
+    };
+    let command = if unserved(store, &batch).await?.is_some() { "run --resume" } else { "wait" };
+    Ok(Some(format!("{left}. To go on: troupe {command} {batch}")))
+}
+
+pub async fn pause(url: &StoreUrl, thread: &ThreadId) -> Outcome {
+    match archive::pause(&url.host(&HostFlags::default()).await?.0, thread).await? {
+        true => eprintln!("thread {thread} is paused. To go on: troupe resume {thread}{}", url.as_flag()),
+        false => eprintln!("thread {thread} has no steps left or was resumed meanwhile, so it is not paused"),
+    }
+    Ok(Exit::Passed)
 }
 
 pub async fn fork(
@@ -80,6 +122,8 @@ async fn prepare(
     let mut options = RestoreOptions::default();
     (options.allow_new_tools, options.settings) = (flags.allow_new_tools, Some(settings.clone()));
     options.strict = flags.steps.strict;
+    options.navigation_timeout = flags.steps.navigation_timeout;
+    options.trace = flags.steps.trace;
     if state.started.is_some() {
         // First, because a missing tool is also what would be wrong with each step that needs it.
         Fault::if_any(
@@ -106,7 +150,8 @@ fn check_steps(
         return Err(Fault::bad_input("a message cannot be empty"));
     }
     left.extend(flags.message.iter().map(|text| StepSpec { text: text.clone(), ..StepSpec::default() }));
-    let plan = Plan { purpose: Purpose::Run(offers_of(agent)), secrets: host.secrets.clone(), ..Plan::default() };
+    let plan =
+        Plan { purpose: Purpose::Run(offers(agent, &flags.host)), secrets: host.secrets.clone(), ..Plan::default() };
     Fault::if_any(plan.problems_as_read(&left, readings, settings).into_iter().map(|(_, cause)| cause))
 }
 

@@ -34,6 +34,7 @@ pub async fn run(url: &StoreUrl, mut flags: RunFlags) -> Outcome {
     let shop = start_shop((Ipv4Addr::LOCALHOST, 0).into())?;
     eprintln!("Running the example suite against the built-in shop at {shop}");
     (flags.steps.base_url, flags.agent.model, flags.agent.tools) = (Some(shop), None, None);
+    flags.reports.webhook = None;
     let secrets = [("PASSWORD".to_owned(), PASSWORD.to_owned())].into_iter().collect();
     let exit = super::run::run(url, &Selection { paths: vec![suite], ..Selection::default() }, &flags, secrets).await?;
     eprintln!("Next: `troupe init` writes a suite for you to change.");

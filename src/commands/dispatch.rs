@@ -3,8 +3,8 @@
 use super::backend::Address;
 use super::store_url::StoreUrl;
 use super::{
-    Outcome, archive, audit, converse, demo, doctor, editing, gc, init, inspect, list, run, serve, status, submit,
-    wait, worker, workspace,
+    Outcome, approve, archive, audit, converse, demo, doctor, editing, gc, init, inspect, list, recordings, run, serve,
+    status, submit, wait, worker, workspace,
 };
 use crate::cli::{Cli, Command};
 
@@ -13,17 +13,22 @@ pub async fn dispatch(cli: Cli) -> Outcome {
     let address = &Address { store, server: cli.server };
     match cli.command {
         Command::Run { resume: Some(batch), flags, .. } => run::resume(store, &batch, &flags).await,
-        Command::Run { resume: None, flags, selection } => {
+        Command::Run { watch: true, flags, selection, .. } => super::watch::watch(store, &selection, flags).await,
+        Command::Run { resume: None, flags, selection, .. } => {
             run::run(store, &selection, &flags, troupe::Secrets::from_env()).await
         }
         Command::Audit { flags, selection } => audit::audit(store, &selection, &flags).await,
+        Command::Try(flags) => super::trying::try_steps(flags).await,
+        Command::Record(flags) => super::record::record(&flags).await,
         Command::List { missing: true, selection, steps, .. } => list::missing(&selection, &steps),
         Command::List { json, selection, steps, .. } => list::list(&selection, &steps, json.as_deref()),
-        Command::Submit { wait, selection, batch, steps, reports } => {
+        Command::Recordings { action, selection } => recordings::recordings(action, &selection),
+        Command::Approve { pictures } => approve::approve(&pictures),
+        Command::Submit { wait, selection, batch, isolation, steps, reports } => {
             if !wait && (reports.json.is_some() || reports.junit.is_some() || reports.html.is_some()) {
                 eprintln!("warning: without --wait no report is written; `troupe wait` writes them");
             }
-            submit::submit(address, &selection, &batch, &steps, wait.then_some(&reports)).await
+            submit::submit(address, &selection, &batch, isolation, &steps, wait.then_some(&reports)).await
         }
         Command::Wait { batch, reports } => wait::wait(address, &batch, &reports).await,
         Command::Status { batch, json } => status::status(address, &batch, json.as_deref()).await,
@@ -36,6 +41,7 @@ pub async fn dispatch(cli: Cli) -> Outcome {
         Command::Start { thread, flags } => converse::start(store, thread, &flags).await,
         Command::Resume { thread, flags } => converse::resume(store, &thread, &flags).await,
         Command::Fork { original, at, thread, flags } => converse::fork(store, &original, at, thread, &flags).await,
+        Command::Pause { thread } => converse::pause(store, &thread).await,
         Command::Stop { thread } => converse::stop(store, &thread).await,
         Command::Events { thread } => inspect::events(address, &thread).await,
         Command::Show { thread, at, json } => inspect::show(address, &thread, at, json.as_deref()).await,
@@ -49,7 +55,8 @@ pub async fn dispatch(cli: Cli) -> Outcome {
         Command::Workspace { listen, no_sandbox, browser } => workspace::serve(listen, no_sandbox, &browser).await,
         Command::Completions { shell } => editing::completions(shell),
         Command::Schema => editing::schema(),
-        Command::Init => init::init(),
-        Command::Doctor { host, agent } => doctor::doctor(store, &host, &agent).await,
+        Command::Mcp(flags) => super::mcp::serve(store, &flags).await,
+        Command::Init { mcp } => init::init(&mcp),
+        Command::Doctor { call_model, host, agent } => doctor::doctor(store, &host, &agent, call_model).await,
     }
 }

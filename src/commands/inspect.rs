@@ -4,6 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use serde_json::{Value, json};
+use troupe::api::ThreadProgress;
+use troupe::batch::explain_unserved;
 use troupe::protocol::{FormatError, LogError, Record, ThreadState};
 use troupe::report::{Exit, printable, write_thread_as_read};
 use troupe::store::Store;
@@ -11,7 +13,7 @@ use troupe::{ConversationError, Event, ThreadId};
 
 use super::Outcome;
 use super::backend::Address;
-use super::output::{escape_terminal_codes, stdout, wants_colour, write_to};
+use super::output::{escape_terminal_codes, merged, stdout, wants_colour, write_to};
 use crate::cli::Fault;
 
 /// A thread as far as it can be read.
@@ -77,8 +79,10 @@ pub async fn show(address: &Address<'_>, thread: &ThreadId, at: Option<u64>, jso
     let backend = address.open().await?;
     let Reading { state, readings, stop, rest, .. } = read(thread, backend.events(thread).await?, at)?;
     let holder = backend.holder(thread).await?.filter(|_| at.is_none());
+    let progress = if at.is_none() { backend.thread_progress(thread).await? } else { ThreadProgress::default() };
     if let Some(path) = json {
-        let mut shown = json!(state);
+        let mut shown = merged(json!(state), json!(progress));
+        shown["verdict"] = json!(state.verdict());
         (shown["thread_id"], shown["holder"]) = (json!(thread), json!(holder));
         write_to(path, |out| writeln!(out, "{}", escape_terminal_codes(&format!("{shown:#}"))))?;
     }
@@ -86,6 +90,11 @@ pub async fn show(address: &Address<'_>, thread: &ThreadId, at: Option<u64>, jso
         write_to(stdout(), |out| {
             write_thread_as_read(thread, &state, &readings, wants_colour(&std::io::stdout()), out)?;
             holder.iter().try_for_each(|holder| writeln!(out, "held by {}", printable(holder.as_str())))?;
+            if progress.paused {
+                writeln!(out, "paused: no worker takes it until `troupe resume {thread}`")?;
+            }
+            let mut waiting = progress.waiting_for.iter();
+            waiting.try_for_each(|waiting| writeln!(out, "{}", printable(&explain_unserved(&waiting.needs))))?;
             let mut unread = rest.iter().filter_map(|event| serde_json::from_str::<Value>(event).ok());
             unread.try_for_each(|event| writeln!(out, "not read: {}", printable(&event.to_string())))
         })?;

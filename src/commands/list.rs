@@ -47,12 +47,11 @@ pub fn missing(selection: &Selection, steps: &StepFlags) -> Outcome {
 }
 
 fn as_json(Unit { test, settings, .. }: &Unit, book: &mut Phrasebook) -> Value {
-    let steps: Value = test
-        .steps
-        .iter()
-        .map(|step| {
+    let steps: Value = book
+        .read_in_turn(&test.file, &test.steps)
+        .map(|(step, reading)| {
             // A step that cannot be read has been refused.
-            let reading = book.read(&test.file, step).unwrap_or_default();
+            let reading = reading.unwrap_or_default();
             let needs_model = step_needs_model(step, &reading, settings.recordings);
             let reads_as: Vec<String> = reading.direct.iter().map(print_step).collect();
             let mut listed = json!({"text": step.text, "needs_model": needs_model, "reads_as": reads_as});
@@ -71,13 +70,13 @@ fn as_json(Unit { test, settings, .. }: &Unit, book: &mut Phrasebook) -> Value {
     json!({"id": test.id, "name": test.name, "tags": test.tags, "file": test.file, "line": test.line, "steps": steps})
 }
 
-fn as_text(units: &[Unit], book: &mut Phrasebook, out: &mut impl Write) -> io::Result<()> {
+pub fn as_text(units: &[Unit], book: &mut Phrasebook, out: &mut impl Write) -> io::Result<()> {
     let mut open_ended = 0;
     for Unit { test, settings, .. } in units {
         let tags: String = test.tags.iter().map(|tag| format!(" @{}", tag.trim_start_matches('@'))).collect();
         writeln!(out, "{}", printable(&format!("{}  {}{tags}  ({}:{})", test.id, test.name, test.file, test.line)))?;
-        for step in &test.steps {
-            let reading = book.read(&test.file, step).unwrap_or_default();
+        for (step, reading) in book.read_in_turn(&test.file, &test.steps) {
+            let reading = reading.unwrap_or_default();
             let needy = step_needs_model(step, &reading, settings.recordings);
             open_ended += usize::from(needy);
             let way = match () {

@@ -1,20 +1,31 @@
 //! What each command does.
 
+mod app;
+mod approve;
 mod archive;
 mod assemble;
 mod audit;
 mod backend;
+mod candidates;
+mod coding_agents;
 mod converse;
 mod demo;
 mod dispatch;
 mod doctor;
 mod editing;
 mod gc;
+mod http;
 mod init;
 mod inspect;
 mod list;
+mod local_batch;
+mod mcp;
 mod outcome;
 mod output;
+mod places;
+mod process_group;
+mod record;
+mod recordings;
 mod reports;
 mod run;
 mod serve;
@@ -22,8 +33,12 @@ mod signals;
 mod status;
 mod store_url;
 mod submit;
+mod suite_folders;
 mod suites;
+mod trying;
 mod wait;
+mod watch;
+mod webhook;
 mod worker;
 mod workspace;
 

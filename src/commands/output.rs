@@ -79,3 +79,11 @@ pub fn shell_word(text: String) -> String {
         false => format!("'{}'", text.replace('\'', r"'\''")),
     }
 }
+
+/// The fields of two JSON objects, as one.
+pub fn merged(mut one: serde_json::Value, other: serde_json::Value) -> serde_json::Value {
+    if let (Some(fields), serde_json::Value::Object(more)) = (one.as_object_mut(), other) {
+        fields.extend(more);
+    }
+    one
+}

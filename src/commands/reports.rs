@@ -6,20 +6,23 @@ use std::time::Duration;
 
 use troupe::batch::{Follower, Source, save_learned};
 use troupe::dashboard::ReportFolder;
-use troupe::protocol::BatchResults;
+use troupe::protocol::{BatchResults, Look};
 use troupe::report::{
     exit_code, printable, write_annotations, write_json, write_junit, write_strict_junit, write_summary,
 };
 
 use super::Outcome;
+use super::candidates::save_candidates;
 use super::output::{check_writable, stdout, wants_colour, write_to, write_with_mode};
 use super::store_url::StoreUrl;
+use super::webhook::Webhook;
 use crate::cli::{Fault, ReportFlags};
 
 pub struct Reports<'a> {
     flags: &'a ReportFlags,
     html: Option<ReportFolder>,
     pub store_flag: String,
+    pub webhook: Option<Webhook>,
     summary_on_stderr: bool,
     so_far: bool,
 }
@@ -35,7 +38,14 @@ impl<'a> Reports<'a> {
         }
         let html = flags.html.as_deref().map(ReportFolder::checked).transpose();
         let html = html.map_err(|error| Fault::bad_input(error.to_string()))?;
-        Ok(Self { flags, html, store_flag: url.as_flag(), summary_on_stderr: false, so_far: false })
+        Ok(Self {
+            flags,
+            html,
+            webhook: Webhook::checked(flags)?,
+            store_flag: url.as_flag(),
+            summary_on_stderr: false,
+            so_far: false,
+        })
     }
 
     pub fn takes_stdout(&self) -> bool {
@@ -62,6 +72,9 @@ impl<'a> Reports<'a> {
             tokio::time::timeout(patience, self.save_screenshots(follower.source(), &mut results)).await
         {
             eprintln!("warning: not all screenshots were saved: {}", printable(&fault.to_string()));
+        }
+        if let Ok(Err(fault)) = tokio::time::timeout(patience, save_candidates(follower.source(), &mut results)).await {
+            eprintln!("warning: not all new pictures were saved: {}", printable(&fault.to_string()));
         }
         for saved in save_learned(follower.batch(), &results) {
             let told = saved.map_or_else(
@@ -112,7 +125,9 @@ impl<'a> Reports<'a> {
                 && let Some(id) = &failure.screenshot_blob
                 && let Some(jpeg) = store.blob(&attempt.thread_id, id).await?
             {
-                let path = folder.join(format!("{}.jpg", attempt.thread_id));
+                // With `--screenshots off`, the last picture of a failed comparison stands in.
+                let ending = if jpeg.starts_with(Look::PNG_SIGNATURE) { "png" } else { "jpg" };
+                let path = folder.join(format!("{}.{ending}", attempt.thread_id));
                 write_with_mode(&path, if self.flags.screenshot_dir.is_some() { 0o666 } else { 0o600 }, |out| {
                     out.write_all(&jpeg)
                 })?;

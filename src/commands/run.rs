@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use troupe::batch::{self, Follower, Plan, Purpose, offers_of, stored_extras};
-use troupe::protocol::BatchId;
+use troupe::batch::{self, Activity, Follower, Plan, Purpose, stored_extras};
+use troupe::protocol::{BatchId, Timestamp};
 use troupe::report::Exit;
 use troupe::{Agent, Secrets, Supervisor, SupervisorOptions};
 use troupe_worker::MissingSecret;
 use troupe_worker::needs::needed_secret;
 
 use super::Outcome;
-use super::assemble::{OwnHost, agent};
+use super::app::App;
+use super::assemble::{OwnHost, agent, offers};
 use super::backend::{Backend, find_batch};
 use super::reports::Reports;
 use super::signals::Signals;
@@ -19,26 +20,40 @@ use super::suites::{Read, extras_for, read_batch, revise};
 use super::wait::watch;
 use crate::cli::{Fault, RunFlags, Selection};
 
-fn plan(flags: &RunFlags, agent: &Agent, secrets: Secrets) -> Plan {
+pub fn plan(flags: &RunFlags, agent: &Agent, secrets: Secrets) -> Plan {
     let (options, settings) = (flags.batch.options(&flags.steps), flags.steps.over(Default::default()));
-    Plan { purpose: Purpose::Run(offers_of(agent)), options, settings, secrets, ..Plan::default() }
+    Plan { purpose: Purpose::Run(offers(agent, &flags.host)), options, settings, secrets, ..Plan::default() }
 }
 
 pub async fn run(url: &StoreUrl, selection: &Selection, flags: &RunFlags, secrets: Secrets) -> Outcome {
     let agent = agent(&flags.agent)?;
-    let extras = extras_for(&agent, &flags.steps, flags.skip_missing);
+    let extras = extras_for(&agent, &flags.steps, flags.skip_missing).with_isolation(flags.host.isolation.get());
     let Read { mut batch, extras, uploads, .. } = read_batch(selection, plan(flags, &agent, secrets.clone()), extras)?;
     let reports = Reports::checked(&flags.reports, url)?;
-    let mut host = url.host(&flags.host).await?;
+    let mut host = super::trying::host_for_run(url, flags).await?;
     host.0.secrets = secrets;
     revise(host.store.as_ref(), &mut batch, &flags.batch).await?;
+    if flags.debugging.debug {
+        troupe::authoring::Rehearsal::allow_one_attempt(&mut batch);
+    }
     let mut signals = Signals::catch()?;
     let prepare = async {
-        host.start_browser_for(&agent).await?;
-        Ok::<_, Fault>(batch::submit_with(host.store.as_ref(), &batch, &uploads.into_blobs(&batch), &extras).await?)
+        let app = App::start(&flags.app).await?;
+        // The app's start does not use up the time limit.
+        batch.submitted_at = Timestamp::now();
+        host.start_browser_for_batch(&agent, &batch, &extras).await?;
+        batch::submit_with(host.store.as_ref(), &batch, &uploads.into_blobs(&batch), &extras).await?;
+        Ok::<_, Fault>(app)
     };
-    match signals.unless_stopped(prepare).await.transpose()? {
-        Some(()) => {
+    let mut prepared = signals.unless_stopped(prepare).await.transpose()?;
+    if flags.debugging.debug && prepared.is_some() {
+        let rehearsal =
+            super::trying::rehearsal(&host, agent.clone(), batch.clone(), extras, &selection.phrases, &flags.steps);
+        let was_interrupted = super::trying::debug(rehearsal, &host, reports.takes_stdout(), &mut signals).await?;
+        prepared.take_if(|_| was_interrupted);
+    }
+    match prepared {
+        Some(_app) => {
             work_on(Follower::new(host.store.clone(), batch), &host, agent, flags, &mut signals, &reports).await
         }
         None => reports.write(&Follower::new(host.store.clone(), batch), None, true).await.map(|_| Exit::Interrupted),
@@ -46,6 +61,7 @@ pub async fn run(url: &StoreUrl, selection: &Selection, flags: &RunFlags, secret
 }
 
 pub async fn resume(url: &StoreUrl, id: &BatchId, flags: &RunFlags) -> Outcome {
+    Fault::if_any(flags.debugging.debug.then_some("--debug does not work with --resume"))?;
     let (agent, reports) = (agent(&flags.agent)?, Reports::checked(&flags.reports, url)?);
     let host = url.host(&flags.host).await?;
     let batch = find_batch(host.store.as_ref(), id).await?;
@@ -53,8 +69,13 @@ pub async fn resume(url: &StoreUrl, id: &BatchId, flags: &RunFlags) -> Outcome {
     so_far.catch_up(drop).await?;
     let extras = stored_extras(host.store.as_ref(), id).await?;
     Fault::if_any(plan(flags, &agent, host.secrets.clone()).problems_with(&extras, &batch.units, so_far.unfinished()))?;
+    let mut _app = None;
     if so_far.unfinished().next().is_some() {
-        host.start_browser_for(&agent).await?;
+        _app = App::start(&flags.app).await?;
+        host.start_browser_for_batch(&agent, &batch, &extras).await?;
+        for thread in Activity::read(host.store.as_ref(), id).await?.paused {
+            host.store.unpause(&thread).await?;
+        }
     }
     work_on(Follower::new(host.store.clone(), batch), &host, agent, flags, &mut Signals::catch()?, &reports).await
 }
@@ -70,7 +91,7 @@ async fn check_queued_secrets(host: &OwnHost, batch: &BatchId) -> Result<(), Fau
     Fault::if_any(missing.into_iter().map(|name| MissingSecret { name: name.to_owned() }))
 }
 
-async fn work_on(
+pub async fn work_on(
     follower: Follower,
     host: &OwnHost,
     agent: Agent,
@@ -82,6 +103,8 @@ async fn work_on(
     check_queued_secrets(host, &batch.id).await?;
     let workers = flags.workers.get().min(batch.units.len());
     eprintln!("batch {}, on {workers} worker{}", batch.id, if workers == 1 { "" } else { "s" });
-    let supervisor = Supervisor::start(host.0.clone(), agent, SupervisorOptions::new(workers, Some(batch.id.clone())));
+    let mut options = SupervisorOptions::new(workers, Some(batch.id.clone()));
+    options.starts_browser = host.browsers.has_started();
+    let supervisor = Supervisor::start(host.0.clone(), agent, options);
     watch(&Backend::of(host), follower, Some(supervisor), signals, reports).await
 }

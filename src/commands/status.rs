@@ -5,21 +5,23 @@ use std::path::Path;
 
 use serde_json::json;
 use troupe::api::BatchProgress;
-use troupe::batch::explain_unserved;
+use troupe::batch::{Activity, explain_unserved};
 use troupe::protocol::BatchId;
 use troupe::report::{Exit, printable};
 
 use super::Outcome;
 use super::backend::Address;
-use super::output::{escape_terminal_codes, print_line, stdout, write_to};
+use super::output::{escape_terminal_codes, merged, print_line, stdout, write_to};
 use crate::cli::ReportFlags;
 
 pub async fn status(address: &Address<'_>, id: &BatchId, json: Option<&Path>) -> Outcome {
-    let progress = address.open().await?.progress(id).await?;
-    let shown = escape_terminal_codes(&format!("{:#}", json!(progress)));
+    let backend = address.open().await?;
+    let progress = backend.progress(id).await?;
+    let activity = if progress.status.done { Activity::default() } else { backend.activity(id).await? };
+    let shown = escape_terminal_codes(&format!("{:#}", merged(json!(progress), json!(activity))));
     json.iter().try_for_each(|path| write_to(path, |out| writeln!(out, "{shown}")))?;
     if json != Some(stdout()) {
-        print_line(in_words(&progress))?;
+        print_line(in_words(&progress, &activity))?;
     }
     Ok(Exit::Passed)
 }
@@ -27,7 +29,7 @@ pub async fn status(address: &Address<'_>, id: &BatchId, json: Option<&Path>) ->
 pub async fn cancel(address: &Address<'_>, id: &BatchId) -> Outcome {
     let backend = address.open().await?;
     backend.cancel(id).await?;
-    print_line(in_words(&backend.progress(id).await?)).map(|()| Exit::Passed)
+    print_line(in_words(&backend.progress(id).await?, &Activity::default())).map(|()| Exit::Passed)
 }
 
 pub async fn report(address: &Address<'_>, id: &BatchId, flags: &ReportFlags) -> Outcome {
@@ -37,7 +39,7 @@ pub async fn report(address: &Address<'_>, id: &BatchId, flags: &ReportFlags) ->
     reports.write(&follower, None, false).await
 }
 
-fn in_words(BatchProgress { status, waiting_for }: &BatchProgress) -> String {
+fn in_words(BatchProgress { status, waiting_for }: &BatchProgress, activity: &Activity) -> String {
     let summary = status.summary;
     let counts = [
         (summary.passed, "passed"),
@@ -51,12 +53,15 @@ fn in_words(BatchProgress { status, waiting_for }: &BatchProgress) -> String {
         (true, true, _) => "cancelled",
         (true, false, _) => "done",
         (false, true, _) => "being cancelled",
-        (false, false, Some(_)) => "waiting",
-        (false, false, None) => "running",
+        _ if activity.only_paused => "paused",
+        (false, false, Some(_)) if activity.running.is_empty() => "waiting",
+        _ => "running",
     };
     let finished: usize = counts.iter().map(|(count, _)| count).sum();
     let mut line = format!("batch {} is {state}: {finished} of {} finished", status.head.batch_id, summary.total);
     line.extend(counts.iter().filter(|(count, _)| *count > 0).map(|(count, verdict)| format!(", {count} {verdict}")));
+    line.extend((status.broken_hooks > 0).then(|| format!(", {} broken in setup or teardown", status.broken_hooks)));
+    line.extend(activity.paused.iter().map(|thread| format!("\nthread {thread} is paused")));
     line.extend(waiting_for.iter().map(|waiting| format!("\n{}", printable(&explain_unserved(&waiting.needs)))));
     line
 }

@@ -6,32 +6,34 @@ use std::path::PathBuf;
 use troupe::Secrets;
 use troupe::api::{Options, Remote, StepOptions, Time};
 use troupe::batch::{self, Plan, Purpose, Uploads};
-use troupe::protocol::{BatchExtras, BatchId, RecordingMode};
+use troupe::protocol::{BatchExtras, BatchId, RecordingMode, Role};
 use troupe::report::Exit;
 use troupe::suite::{PhraseFile, SuiteFile};
 
 use super::Outcome;
 use super::backend::{Address, Backend};
 use super::output::print_line;
+use super::places::Named;
 use super::signals::Signals;
 use super::suites::{Read, read_batch, revise};
 use super::wait::watch;
-use crate::cli::{BatchFlags, Fault, ReportFlags, Selection, StepFlags};
+use crate::cli::{BatchFlags, Fault, IsolationFlag, ReportFlags, Selection, StepFlags};
 
 /// With `wait`, it goes on to wait for the batch and write those reports.
 pub async fn submit(
     address: &Address<'_>,
     selection: &Selection,
     flags: &BatchFlags,
+    isolation: IsolationFlag,
     steps: &StepFlags,
     wait: Option<&ReportFlags>,
 ) -> Outcome {
     let (options, settings) = (flags.options(steps), steps.over(Default::default()));
     // Also for a server, so that problems are told in the same words and by the files' own paths.
-    let Read { mut batch, extras, uploads, phrase_files, paths } = read_batch(
+    let Read { mut batch, mut extras, uploads, phrase_files, paths } = read_batch(
         selection,
         Plan { purpose: Purpose::Submit, options, settings, secrets: Secrets::from_env(), ..Plan::default() },
-        steps.extras(),
+        steps.extras().with_isolation(isolation.get()),
     )?;
     let reports = wait.map(|flags| address.reports(flags)).transpose()?;
     let backend = address.open().await?;
@@ -42,8 +44,17 @@ pub async fn submit(
             (batch.id.clone(), None)
         }
         Backend::Server(remote) => {
-            let (id, paths) =
-                send(remote, &paths, phrase_files, &uploads, as_options(selection, flags, steps), &extras).await?;
+            let secrets = Secrets::from_env();
+            extras.vars =
+                steps.vars.iter().map(|(name, value)| (name.clone(), secrets.scrub_authored(value))).collect();
+            let mut options = as_options(selection, flags, steps);
+            // A server gets whole files, so the tests that lines chose are named by their ids.
+            if selection.paths.iter().any(|path| Named::new(path).line.is_some()) {
+                let tests = batch.units.iter().filter(|unit| unit.role == Role::Test);
+                let ids: Vec<String> = tests.map(|unit| regex::escape(unit.test.id.as_str())).collect();
+                options.grep = Some(format!("^(?:{})$", ids.join("|")));
+            }
+            let (id, paths) = send(remote, &paths, phrase_files, &uploads, options, &extras).await?;
             (id, Some(paths))
         }
     };

@@ -8,6 +8,7 @@ use troupe::store::Store;
 use troupe::suite::{Filter, Loaded, PhraseFile, Problem, attach_recordings, load_with_phrases};
 use troupe::{Agent, Secrets};
 
+use super::places::{Named, keep_tests_at, lines_of};
 use crate::cli::{BatchFlags, Fault, Selection, StepFlags};
 
 pub const DEFAULT_FOLDER: &str = "tests";
@@ -23,8 +24,34 @@ pub struct Read {
 }
 
 /// Prints the warnings. The phrases are added to `extras`.
-pub fn read_batch(selection: &Selection, mut plan: Plan, mut extras: BatchExtras) -> Result<Read, Fault> {
-    let paths = if selection.paths.is_empty() { vec![DEFAULT_FOLDER.into()] } else { selection.paths.clone() };
+pub fn read_batch(selection: &Selection, plan: Plan, extras: BatchExtras) -> Result<Read, Fault> {
+    read_batch_telling(selection, plan, extras, |warning| eprintln!("warning: {warning}"))
+}
+
+pub fn paths_of(selection: &Selection) -> Vec<PathBuf> {
+    if selection.paths.is_empty() { vec![DEFAULT_FOLDER.into()] } else { selection.paths.clone() }
+}
+
+/// As [`read_batch`], with each warning given to `warn`.
+pub fn read_batch_telling(
+    selection: &Selection,
+    plan: Plan,
+    extras: BatchExtras,
+    warn: impl FnMut(Problem),
+) -> Result<Read, Fault> {
+    read_batch_seeking(selection, plan, extras, warn, &mut Vec::new())
+}
+
+/// As [`read_batch_telling`]. Whatever comes of it, `sought` gets the paths of the files that the tests want.
+pub fn read_batch_seeking(
+    selection: &Selection,
+    mut plan: Plan,
+    mut extras: BatchExtras,
+    mut warn: impl FnMut(Problem),
+    sought: &mut Vec<PathBuf>,
+) -> Result<Read, Fault> {
+    let named: Vec<Named> = paths_of(selection).iter().map(|path| Named::new(path)).collect();
+    let paths: Vec<PathBuf> = named.iter().map(|one| one.path.clone()).collect();
     let Loaded { mut suites, phrases, phrase_files, mut problems, warnings: about_phrases, .. } =
         load_with_phrases(&paths, &selection.columns.clone().unwrap_or_default(), &selection.phrases);
     extras.phrases = phrases;
@@ -34,14 +61,17 @@ pub fn read_batch(selection: &Selection, mut plan: Plan, mut extras: BatchExtras
         if plan.settings.recordings != RecordingMode::Off {
             problems.extend(attach_recordings(suite).err());
         }
+        let lines = lines_of(suite, &named);
+        problems.extend(keep_tests_at(suite, &lines).err());
     }
     let written: usize = suites.iter().map(|suite| suite.tests.len()).sum();
     plan.filter = Filter { tags: selection.tags.clone(), grep: selection.grep.clone() };
     let mut uploads = Uploads::on_disk();
     let Prepared { batch, problems: unfit, warnings } = plan.prepare_with(suites, &mut uploads, &mut extras);
+    *sought = uploads.sought().cloned().collect();
     for warning in about_phrases.into_iter().chain(warnings) {
         let message = plan.secrets.scrub_authored(&warning.message);
-        eprintln!("warning: {}", Problem { message, ..warning });
+        warn(Problem { message, ..warning });
     }
     problems.extend(unfit);
     problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));

@@ -40,6 +40,9 @@ pub async fn watch(
     let tell = |news| match news {
         News::AttemptEnded(test) => progress.attempt_ended(&test),
         News::Unserved(needs) if !has_own_workers => progress.note(&format!("warning: {}", explain_unserved(&needs))),
+        News::Paused(thread) => {
+            progress.note(&format!("thread {thread} is paused, and is waited for. To go on: troupe resume {thread}"));
+        }
         _ => {}
     };
     let failed = async {
@@ -78,16 +81,20 @@ pub async fn watch(
         let command = if has_own_workers { "run --resume" } else { "wait" };
         eprintln!("To go on: troupe {command} {id}{}", reports.store_flag);
     }
-    match ended {
-        Ok(true) => Ok(Exit::Interrupted),
-        Ok(false) => Ok(exit),
-        Err(fault) => Ok(Some(exit).filter(|exit| *exit == Exit::Failed).unwrap_or(fault.report())),
+    let exit = match ended {
+        Ok(true) => return Ok(Exit::Interrupted),
+        Ok(false) => exit,
+        Err(fault) => Some(exit).filter(|exit| *exit == Exit::Failed).unwrap_or(fault.report()),
+    };
+    if let Some(webhook) = &reports.webhook {
+        signals.unless_stopped(webhook.tell(&follower.results(), exit, began.elapsed())).await;
     }
+    Ok(exit)
 }
 
 fn tell_of_max_failures(follower: &Follower) {
     let Some(most) = follower.batch().options.max_failures else { return };
-    let summary = follower.results().summary;
+    let summary = follower.results().counted();
     if summary.failed + summary.error >= most && summary.cancelled > 0 {
         eprintln!("--max-failures {most} was reached, so the rest of the batch was cancelled");
     }

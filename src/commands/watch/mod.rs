@@ -1,0 +1,7 @@
+//! `troupe run --watch`.
+
+mod changes;
+mod meaning;
+mod rounds;
+
+pub use rounds::watch;
