@@ -2,8 +2,24 @@
 name: Dashboard
 vars:
   batch: BATCH   # the test puts the batch's id here
+  modelled: MODELLED   # and here that of a batch in which a model took a step
+
+setup:
+  - Go to /sign-in
+  - Fill "Token" with "${secret.PASSWORD}"
+  - Click "Sign in"
+  - Verify "Sign out" is visible
 
 tests:
+  - name: A model's step shows what it saw, did and proved
+    steps:
+      - Go to /ui/threads/${modelled}.0.1
+      - Verify "Step 2 of 2" is visible
+      - Click the first "The outline that it saw"
+      - Verify "People" is visible
+      - Verify "from the model" is visible
+      - Verify "Evidence" is visible
+
   - name: The front page lists batches
     steps:
       - Go to /

@@ -99,7 +99,7 @@ impl Cases {
         }
         let tests: Vec<Value> = cases.iter().map(|case| json!({"name": case.name, "steps": case.steps})).collect();
         let suite = json!({"base_url": self.site.url(), "tests": tests});
-        let mut flags = vec!["--step-timeout", step_timeout, "--workers", "2"];
+        let mut flags = vec!["--step-timeout", step_timeout, "--navigation-timeout", step_timeout, "--workers", "2"];
         flags.extend(self.browser.iter().flat_map(|browser| ["--browser", browser]));
         let results = self.project.run(&suite, &flags).results();
         assert_eq!(results.tests.len(), cases.len());

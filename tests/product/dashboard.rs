@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::json;
-use troupe_fixture::{PASSWORD, Site};
+use troupe_fixture::{PASSWORD, ScriptedModel, Site, TestStore};
 use troupe_protocol::{BatchResults, Verdict, history_key};
 
-use crate::service::Served;
+use crate::agent::script::{DELETE_BOB, Stage, competent};
+use crate::service::{SERVE, Served};
 use crate::support::{Project, Running, TIME_TO_FAIL, assert_mentions};
 
 const SCRIPT: &str = "<script>document.title = 'ran'</script>";
@@ -42,14 +43,20 @@ fn run_night(project: &Project, flags: &[&str]) -> BatchResults {
     finished.results()
 }
 
+/// On Redis, behind a token and with a model's step, as a fleet has it. The others here use SQLite and no token.
 #[test]
 fn troupe_can_triage_a_night_in_its_own_dashboard() {
-    let (night, tester) = (Project::new(), Project::new());
+    let (store, tester) = (TestStore::redis(), Project::new());
+    let project = Project::with_store(store.url());
+    let stage = Stage { project, site: Site::start(), model: ScriptedModel::start(competent) };
+    let modelled = stage.run(&DELETE_BOB, &[]).exits(0).results().batch_id;
+    let night = stage.project;
     run_night(&night, &[]);
     let batch = run_night(&night, &[]).batch_id;
-    let server = Served::start(&night, "0");
+    let server = Served::from(night.command(&SERVE).arg("0").env("TROUPE_TOKEN", PASSWORD));
 
-    tester.write("dashboard.yaml", include_str!("../dashboard.yaml").replace("BATCH", batch.as_str()));
+    let suite = include_str!("../dashboard.yaml").replace("BATCH", batch.as_str());
+    tester.write("dashboard.yaml", suite.replace("MODELLED", modelled.as_str()));
     let arguments = ["run", "dashboard.yaml", "--base-url", &server.url, "--json", "all.json"];
     tester.troupe(&arguments).exits(0);
     let results = tester.results("all.json");

@@ -39,12 +39,15 @@ impl Bench {
     }
 
     fn run(&self, cases: &[&Case], step_timeout: &str) -> Vec<TestResult> {
+        self.run_with(cases, &["--step-timeout", step_timeout, "--workers", "3"])
+    }
+
+    fn run_with(&self, cases: &[&Case], flags: &[&str]) -> Vec<TestResult> {
         let test =
             |case: &&Case| json!({"id": case.name, "steps": ([vec![opening(case)], case.steps.clone()].concat())});
         let run = |some: &[&Case]| {
             let suite = json!({"base_url": self.site.url(), "tests": some.iter().map(test).collect::<Value>()});
-            let flags = ["--step-timeout", step_timeout, "--workers", "3", "--screenshots", "off"];
-            self.project.run(&suite, &flags).results().tests
+            self.project.run(&suite, &[flags, &["--screenshots", "off"]].concat()).results().tests
         };
         cases.chunks(AT_ONCE).flat_map(run).collect()
     }
@@ -53,6 +56,10 @@ impl Bench {
 /// With time enough on a busy machine, however short that of the other steps is.
 fn opening(case: &Case) -> String {
     format!("Go to /{} within 60 seconds", case.page)
+}
+
+fn has_failed_once_open(case: &Case, result: &TestResult) -> bool {
+    result.verdict == Some(Verdict::Failed) && failure(result).step != Some(opening(case))
 }
 
 fn cases(app: &str) -> Vec<Case> {
@@ -78,12 +85,37 @@ fn every_good_page_passes() {
 #[test]
 fn no_broken_page_passes() {
     let (bench, cases) = (Bench::new(), cases("broken"));
-    let has_failed_once_open = |case: &Case, result: &TestResult| {
-        result.verdict == Some(Verdict::Failed) && failure(result).step != Some(opening(case))
-    };
     let results = bench.run(&Vec::from_iter(&cases), SHORT);
     let wrong = cases.iter().zip(&results).filter(|(case, result)| !has_failed_once_open(case, result));
     report("false passes", wrong.map(|(case, _)| format!("{}: {}", case.name, case.why)).collect(), cases.len());
+}
+
+/// A failure hands on no tab, so each broken page is put after a good one, on one worker. `SHUFFLE_SEED` gives another
+/// order, and `SHUFFLE_PAIRS` fewer cases.
+#[test]
+#[ignore = "slow"]
+fn verdicts_are_the_same_in_a_kept_tab_and_in_a_new_context_in_any_order() {
+    let setting = |name: &str| std::env::var(name).ok().map(|value| value.parse::<usize>().unwrap());
+    let (mut good, mut broken) = (cases("good"), cases("broken"));
+    let mut random = fastrand::Rng::with_seed(setting("SHUFFLE_SEED").unwrap_or(1) as u64);
+    random.shuffle(&mut good);
+    random.shuffle(&mut broken);
+    let pairs = good.iter().cycle().zip(&broken).take(setting("SHUFFLE_PAIRS").unwrap_or(good.len().max(broken.len())));
+    let order: Vec<&Case> = pairs.flat_map(|(good, broken)| [good, broken]).collect();
+    let bench = Bench::new();
+    for isolation in ["tab", "context"] {
+        let flags = ["--step-timeout", "4s", "--workers", "1", "--isolation", isolation];
+        let results = bench.run_with(&order, &flags);
+        let kept = results.iter().filter(|result| result.attempts[0].kept_tab).count();
+        println!("{kept} of {} in a kept tab", order.len());
+        assert!(if isolation == "tab" { kept > order.len() / 4 } else { kept == 0 });
+        let is_right = |case: &Case, result: &TestResult| match case.app.as_str() {
+            "good" => result.verdict == Some(Verdict::Passed),
+            _ => has_failed_once_open(case, result),
+        };
+        let wrong = order.iter().zip(&results).filter(|(case, result)| !is_right(case, result));
+        report(&format!("wrong with {isolation}"), wrong.map(|(case, _)| case.name.clone()).collect(), order.len());
+    }
 }
 
 #[test]

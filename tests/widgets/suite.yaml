@@ -1,8 +1,9 @@
 # Every test must pass. A text such as "status=[paid]" is the state that the page prints.
+# Those tagged `timed` are also in benches/peers/playwright/widgets.spec.js.
 name: Real widgets
 tests:
   - name: Ant Design's Input takes text
-    tags: [antd-form]
+    tags: [antd-form, timed]
     steps:
       - Go to /antd-form.html
       - Verify "Customer" is empty
@@ -12,7 +13,7 @@ tests:
       - Clear "Customer"
       - Verify "Customer" is empty
   - name: Ant Design's Select takes an option
-    tags: [antd-form]
+    tags: [antd-form, timed]
     steps:
       - Go to /antd-form.html
       - Verify "Status" is empty
@@ -61,7 +62,7 @@ tests:
       - Verify "Room" has value "Room 320"
       - Verify "room=[320]" is visible
   - name: Ant Design's Cascader takes an option
-    tags: [antd-form]
+    tags: [antd-form, timed]
     steps:
       - Go to /antd-form.html
       - Verify "Place" is empty
@@ -104,7 +105,7 @@ tests:
       - Verify "I accept the terms" is not checked
       - Verify "terms=[false]" is visible
   - name: Ant Design's Switch goes on and off
-    tags: [antd-form]
+    tags: [antd-form, timed]
     steps:
       - Go to /antd-form.html
       - Check "Email alerts"
@@ -134,7 +135,7 @@ tests:
       - Verify "contract.txt" is visible
       - Verify "contract=[contract.txt]" is visible
   - name: Ant Design's Form asks for a required field
-    tags: [antd-form]
+    tags: [antd-form, timed]
     steps:
       - Go to /antd-form.html
       - Verify "Place order" is disabled
@@ -164,7 +165,7 @@ tests:
       - Verify the row "Cleo" contains "Paid"
       - Verify there are 8 "Delete" buttons
   - name: Ant Design's Table is filtered
-    tags: [antd-table]
+    tags: [antd-table, timed]
     steps:
       - Go to /antd-table.html
       - Click the "filter" icon
@@ -174,7 +175,7 @@ tests:
       - Verify "Bob" is not visible
       - Verify "Finn" is visible
   - name: Ant Design's Table is sorted
-    tags: [antd-table]
+    tags: [antd-table, timed]
     steps:
       - Go to /antd-table.html
       - Click "Amount"
@@ -187,7 +188,7 @@ tests:
       - Verify "No data" is visible
       - Verify there are 0 rows
   - name: Ant Design's Modal confirms a deletion
-    tags: [antd-table]
+    tags: [antd-table, timed]
     steps:
       - Go to /antd-table.html
       - Click "Delete" in the row "Bob"
@@ -237,7 +238,7 @@ tests:
       - Verify "Return" has value "12/01/2032"
       - Verify "return=[2032-12-01]" is visible
   - name: MUI's DatePicker takes a day from its calendar
-    tags: [mui]
+    tags: [mui, timed]
     steps:
       - Go to /mui.html
       - Click "Choose date, selected date is Mar 20, 2031"
@@ -245,7 +246,7 @@ tests:
       - Verify "Return" has value "03/27/2031"
       - Verify "return=[2031-03-27]" is visible
   - name: MUI's Select takes an option
-    tags: [mui]
+    tags: [mui, timed]
     steps:
       - Go to /mui.html
       - Verify "Cabin" is empty
@@ -253,7 +254,7 @@ tests:
       - Verify "Cabin" has value "Economy"
       - Verify "cabin=[Economy]" is visible
   - name: MUI's Autocomplete takes an option
-    tags: [mui]
+    tags: [mui, timed]
     steps:
       - Go to /mui.html
       - Verify "Destination" is empty
@@ -261,7 +262,7 @@ tests:
       - Verify "Destination" has value "York"
       - Verify "destination=[York]" is visible
   - name: MUI's Dialog has the button that is meant
-    tags: [mui]
+    tags: [mui, timed]
     steps:
       - Go to /mui.html
       - Click "Rename"
@@ -283,7 +284,7 @@ tests:
       - Verify "saved=[true]" is visible
 
   - name: react-select takes an option
-    tags: [react-select]
+    tags: [react-select, timed]
     steps:
       - Go to /react-select.html
       - Verify "Tea" is empty
@@ -291,7 +292,7 @@ tests:
       - Verify "Tea" has value "Green"
       - Verify "tea=[green]" is visible
   - name: A multiple react-select takes two options
-    tags: [react-select]
+    tags: [react-select, timed]
     steps:
       - Go to /react-select.html
       - Verify "Extras" is empty
@@ -309,7 +310,7 @@ tests:
       - Verify "extras=[honey]" is visible
 
   - name: Inputmask takes bare digits
-    tags: [inputmask]
+    tags: [inputmask, timed]
     steps:
       - Go to /inputmask.html
       - Verify "Phone" is empty
@@ -317,7 +318,7 @@ tests:
       - Verify "Phone" has value "(202) 555-0143"
       - Verify "phone=[2025550143]" is visible
   - name: Inputmask takes a formatted number in place of another
-    tags: [inputmask]
+    tags: [inputmask, timed]
     steps:
       - Go to /inputmask.html
       - Fill "Phone" with "3125550199"
@@ -325,7 +326,7 @@ tests:
       - Verify "Phone" has value "(202) 555-0143"
       - Verify "phone=[2025550143]" is visible
   - name: Inputmask is typed into and cleared
-    tags: [inputmask]
+    tags: [inputmask, timed]
     steps:
       - Go to /inputmask.html
       - Type "2025550143" into "Phone" key by key
@@ -335,7 +336,7 @@ tests:
       - Verify "phone=[]" is visible
 
   - name: Quill takes text
-    tags: [quill]
+    tags: [quill, timed]
     steps:
       - Go to /quill.html
       - Verify "Summary" is empty
@@ -343,7 +344,7 @@ tests:
       - Verify "Summary" has value "Kettles are back in stock"
       - Verify "summary=[Kettles are back in stock]" is visible
   - name: Quill takes text in place of other text, and is cleared
-    tags: [quill]
+    tags: [quill, timed]
     steps:
       - Go to /quill.html
       - Fill "Summary" with "Kettles are back in stock"
@@ -353,7 +354,7 @@ tests:
       - Verify "Summary" is empty
       - Verify "summary=[]" is visible
   - name: Quill makes a selection bold
-    tags: [quill]
+    tags: [quill, timed]
     steps:
       - Go to /quill.html
       - Fill "Summary" with "Kettles are back in stock"
@@ -393,7 +394,7 @@ tests:
       - Verify the "Stock" cell in the row "Teapot" is "19"
       - Verify the row "Mug" contains "$7"
   - name: AG Grid has a button in a pinned column
-    tags: [ag-grid]
+    tags: [ag-grid, timed]
     steps:
       - Go to /ag-grid.html
       - Click "Remove" in the row "Mug"
@@ -406,7 +407,7 @@ tests:
       - Check the checkbox in the row "Teapot"
       - Verify "ticked=[Teapot]" is visible
   - name: AG Grid is searched
-    tags: [ag-grid]
+    tags: [ag-grid, timed]
     steps:
       - Go to /ag-grid.html
       - Fill "Search" with "tra"
@@ -419,7 +420,7 @@ tests:
       - Click "Price"
       - Verify the first row contains "Strainer"
   - name: AG Grid edits a cell
-    tags: [ag-grid]
+    tags: [ag-grid, timed]
     steps:
       - Go to /ag-grid.html
       - Double-click "40" in the row "Mug"
@@ -438,7 +439,7 @@ tests:
       - Verify "removed=[Part 250]" is visible
 
   - name: dnd-kit moves a card to another column
-    tags: [dnd-kit]
+    tags: [dnd-kit, timed]
     steps:
       - Go to /dnd-kit.html
       - Drag "Book a room" to "Done"

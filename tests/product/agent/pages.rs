@@ -74,7 +74,10 @@ fn what_the_model_does_on_such_pages_is_replayed_with_no_call() {
             .iter()
             .all(|asked| asked.page().contains("Sure?") == asked.tools.contains(&"answer_dialog".into()))
     );
-    assert_mentions(&stage.recordings().unwrap(), &["answer_dialog", "upload", "drag", "close_tab", "remember"]);
+    assert_mentions(
+        &stage.recordings().unwrap(),
+        &["Dismiss the dialog", "Upload", "Drag", "Close the tab", "Remember the text"],
+    );
     assert_eq!(stage.run(&steps, &[]).exits(0).results().usage.calls, 0);
 }
 
@@ -87,6 +90,6 @@ fn an_expected_result_is_never_made_true() {
     assert_eq!(results.tests[0].verdict, Some(Verdict::Failed));
     assert!(stage.site.requests().iter().all(|request| request.starts_with("GET")));
     let moves = stage.moves();
-    assert_eq!(moves[0].tools, ["wait", "finish", "fail"]);
+    assert_eq!(moves[0].tools, ["direct_step", "wait", "finish", "fail", "cannot_tell"]);
     assert_mentions(&moves[1].raw, &["expected result"]);
 }

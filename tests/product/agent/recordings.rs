@@ -30,7 +30,7 @@ fn the_second_run_makes_no_call_and_needs_no_model() {
     assert_replays(&stage, &SHOPPING);
 
     let file = stage.recordings().unwrap();
-    assert_mentions(&file, &[r#""value": "${user}""#, r#""value": "${secret.PASSWORD}""#, "Welcome, ${user}"]);
+    assert_mentions(&file, &[r#"with \"${user}\""#, r#"with \"${secret.PASSWORD}\""#, "Welcome, ${user}"]);
     assert!(["ada@", "Zq7xv", "127.0.0.1", "\"ref\""].iter().all(|text| !file.contains(text)), "{file}");
 
     let mut suite = stage.suite(&[&SHOPPING]);
@@ -143,11 +143,8 @@ fn a_move_that_went_wrong_is_left_out_of_the_recording() {
     });
     stage.run(&DELETE_BOB, &[]).exits(0);
     let file: Value = serde_json::from_str(&stage.recordings().unwrap()).unwrap();
-    let target = json!({"role": "button", "row": "Bob", "text": "Delete"});
-    assert_eq!(
-        file["tests"]["T1"][0]["actions"],
-        json!([{"tool": "browser", "input": {"do": "click", "target": target}}])
-    );
+    let steps = [r#"Click the "Delete" button in the row "Bob""#, r#"Verify "Bob" is not visible"#];
+    assert_eq!(file["tests"]["T1"][0]["steps"], json!(steps));
 }
 
 #[test]

@@ -20,6 +20,14 @@ pub fn finish(kind: &str, text: &str) -> Answer {
     Answer::call("finish", json!({"checks": [{"kind": kind, "quote": text}]}))
 }
 
+/// Direct steps in one answer. Those after the last that is no `Verify` are the checks of its `finish`.
+pub fn compiled(steps: &[&str]) -> Answer {
+    let (taken, checks) =
+        steps.split_at(steps.iter().rposition(|step| !step.starts_with("Verify")).map_or(0, |at| at + 1));
+    let calls = taken.iter().map(|step| ("direct_step", json!({"step": step})));
+    Answer::calls(calls.chain([("finish", json!({"checks": checks}))]).collect())
+}
+
 pub fn verdict(agrees: bool) -> Answer {
     Answer::call("verdict", json!({"agrees": agrees, "reason": "so it seems to me"}))
 }

@@ -22,7 +22,7 @@ fn files_and_the_terminal_share_a_workspace_and_are_replayed() {
     let (steps, tools) = (["Write ${user} to b.txt in capitals"], ["--tools", "files,terminal"]);
     stage.run(&steps, &tools).exits(0);
     let asked = stage.moves().pop().unwrap();
-    assert_eq!(asked.tools, ["files", "terminal", "finish", "fail"]);
+    assert_eq!(asked.tools, ["files", "terminal", "finish", "fail", "cannot_tell"]);
     assert_mentions(&history(&asked), &["Failed: ", "Wrote 16 bytes", "key::"]);
 
     stage.project.run(&stage.suite(&[&steps]), &tools).exits(0);

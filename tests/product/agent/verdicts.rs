@@ -149,7 +149,7 @@ fn a_judge_that_gives_no_verdict_passes_nothing() {
 }
 
 #[test]
-fn every_kind_of_check_is_evaluated_and_the_judge_sees_only_the_step_and_the_evidence() {
+fn every_kind_of_check_is_evaluated_and_the_judge_sees_only_the_step_the_page_and_the_evidence() {
     let checks = json!([
         {"kind": "text", "quote": "New account"},
         {"kind": "no_text", "quote": "Wrong"},
@@ -165,8 +165,8 @@ fn every_kind_of_check_is_evaluated_and_the_judge_sees_only_the_step_and_the_evi
     assert_eq!(results.tests[0].attempts[0].recording[0].checks.len(), 7);
 
     let judge = stage.model.requests().pop().unwrap();
-    assert_mentions(judge.last_text(), &["the form is ready", "has value \"Grace\"", "status 200"]);
-    assert!(judge.turns.len() == 1 && !judge.raw.contains("Password") && !judge.raw.contains("Go to"), "{judge:#?}");
+    assert_mentions(judge.last_text(), &["the form is ready", "has value \"Grace\"", "status 200", "<page>"]);
+    assert!(judge.turns.len() == 1 && !judge.raw.contains("Go to"), "{judge:#?}");
 }
 
 fn visual_suite(stage: &Stage) -> Value {

@@ -9,7 +9,7 @@ use crate::support::{ClosedPort, Project, TIME_TO_FAIL, assert_mentions};
 /// The lines on standard error, from the first test's on.
 fn progress(base_url: String) -> Vec<String> {
     let suite = json!({"base_url": base_url, "tests": vec![json!({"steps": ["Go to /login"]}); 4]});
-    let flags = ["--workers", "1", "--max-failures", "2", "--step-timeout", TIME_TO_FAIL];
+    let flags = ["--workers", "1", "--max-failures", "2", "--navigation-timeout", TIME_TO_FAIL];
     let run = Project::new().run(&suite, &flags).exits(1).mentions(&["--max-failures 2 was reached"]);
     assert_eq!(run.stderr.matches("the site does not answer").count(), 1, "{run}");
     run.stderr.lines().skip_while(|line| !line.starts_with("[1/4]")).map(str::to_owned).collect()

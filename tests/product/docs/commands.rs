@@ -1,7 +1,7 @@
 //! The manual's commands do what it says, with addresses of our own in place of those that it prints.
 
 use serde_json::{Value, json};
-use troupe_fixture::{RedisServer, S3Server, free_port};
+use troupe_fixture::{Answer, RedisServer, S3Server, ScriptedModel, free_port};
 
 use super::reader::Reader;
 use super::samples::{exactly, pages, samples};
@@ -25,7 +25,7 @@ fn move_the_server(reader: &mut Reader) {
 
 #[test]
 fn the_readme_leads_from_an_empty_folder_to_the_dashboard() {
-    let (mut reader, [_scripts, own_site]) = (Reader::new(), exactly("README.md", "sh"));
+    let (mut reader, [own_site, _scripts]) = (Reader::new(), exactly("README.md", "sh"));
     move_the_server(&mut reader);
     reader.types(own_site.strip_prefix("cargo install").unwrap().split_once('\n').unwrap().1);
     assert_mentions(&reader.project.read("junit.xml"), &["A form takes an address"]);
@@ -60,17 +60,24 @@ fn the_api_refuses_in_the_words_that_are_shown() {
 fn a_model_with_a_skill_takes_the_readmes_suite_and_a_report_replays_it() {
     let mut reader = Reader::new();
     let ([suite], [skill]) = (exactly("README.md", "yaml"), exactly("docs/models.md", "markdown"));
-    let ([with_model], [report]) = (exactly("docs/models.md", "sh"), exactly("docs/dashboard.md", "sh"));
+    let ([with_model], [report]) = (exactly("docs/providers.md", "sh"), exactly("docs/dashboard.md", "sh"));
     reader.write("tests/shop.yaml", &suite.replace("in the cart ", "in the cart, to pay later "));
     reader.write("paying.md", &skill);
-    reader.replace(
-        "claude-sonnet-4-5",
-        format!("claude-sonnet-4-5 --skills paying.md --model-url {}", reader.model.url()),
-    );
-    reader.types(&with_model);
+    reader.replace("--max-cost 2", format!("--skills paying.md --model-url {}", reader.model.url()));
+    let without_doctor: Vec<&str> = with_model.lines().filter(|line| !line.contains("doctor")).collect();
+    reader.types(&without_doctor.join("\n"));
     assert!(reader.model.requests()[0].raw.contains("4242 4242"));
     reader.types(&report);
     assert_mentions(&reader.project.read("report/index.html"), &["Buy a kettle"]);
+}
+
+#[test]
+fn the_example_model_is_called_by_doctor_and_has_a_price() {
+    let (mut reader, [first_call]) = (reader_with_a_suite(), exactly("docs/providers.md", "sh"));
+    let model = ScriptedModel::start(|_| Answer::call("report", json!({"number": 2})));
+    reader.export("TROUPE_MODEL_URL", &model.url());
+    reader.types(&first_call).remove(0).mentions(&["called a tool (110 tokens, $"]);
+    assert_eq!(model.calls(), 1);
 }
 
 #[test]
@@ -121,7 +128,7 @@ fn the_commands_of_every_page_have_the_flags_that_they_are_shown_with() {
     let commands: Vec<_> = scripts.lines().filter_map(|line| line.strip_prefix("troupe ")).collect();
     assert!(commands.len() > 10);
     for command in commands {
-        let words = command.split_whitespace().take_while(|word| !["#", "&", ">", "\\"].contains(word));
+        let words = command.split_whitespace().take_while(|word| !["#", "&", "<", ">", "\\"].contains(word));
         let arguments: Vec<_> = words.map(|word| word.trim_matches('\'')).chain(["--help"]).collect();
         project.troupe(&arguments).exits(0);
     }

@@ -13,11 +13,29 @@ pub fn pages() -> Vec<String> {
     pages
 }
 
+fn read(page: &str) -> String {
+    std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap()
+}
+
+/// Each one's language and text, in their order.
+pub fn blocks(page: &str) -> Vec<(String, String)> {
+    let text = read(page);
+    let blocks = text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    blocks.map(|(language, code)| (language.to_owned(), format!("{code}\n"))).collect()
+}
+
 /// Those that are in `language`, in their order.
 pub fn samples(page: &str, language: &str) -> Vec<String> {
-    let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
-    let blocks = text.split("\n```").skip(1).step_by(2);
-    blocks.filter_map(|block| Some(format!("{}\n", block.strip_prefix(language)?.strip_prefix('\n')?))).collect()
+    blocks(page).into_iter().filter(|(own, _)| own == language).map(|(_, code)| code).collect()
+}
+
+/// The code in the last column of the table in which that column has this heading.
+#[track_caller]
+pub fn last_column(page: &str, heading: &str) -> Vec<String> {
+    let (text, end) = (read(page), format!("| {heading} |\n"));
+    let rows = text.split_once(&end).unwrap().1.lines().skip(1).take_while(|line| line.starts_with('|'));
+    let cells = rows.map(|row| row.rsplit('|').nth(1).unwrap());
+    cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).map(str::to_owned).collect()
 }
 
 /// Fails if the page has more or fewer than `N`, so that a new sample cannot go unrun.

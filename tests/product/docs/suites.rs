@@ -36,8 +36,20 @@ fn those_in_yaml_pass() {
     assert!(suites.len() >= 7);
     for suite in suites {
         let url = if suite.contains("/profile") { site.url() } else { reader.shop.url.clone() };
+        if suite.contains(" looks like ") {
+            reader.write("sample.yaml", &suite);
+            reader.project.troupe(&["run", "sample.yaml", "--base-url", &url]).exits(1);
+            reader.types("troupe approve");
+        }
         assert_passes(&mut reader, "yaml", &suite, &url);
     }
+}
+
+#[test]
+fn the_feature_that_signs_a_user_in_passes() {
+    let (mut reader, [feature]) = (Reader::new(), exactly("docs/users.md", "gherkin"));
+    let url = reader.shop.url.clone();
+    assert_eq!(assert_passes(&mut reader, "feature", &feature, &url)["summary"]["total"], 1);
 }
 
 #[test]

@@ -2,20 +2,19 @@
 //!
 //! `WIDGET_REPEATS=20` runs each test that many times.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::process::Command;
+mod site;
 
 use serde_json::Value;
 use troupe_fixture::Site;
 use troupe_protocol::{TestResult, Verdict};
 
+use self::site::SOURCES;
+pub use self::site::{built_pages, succeed, unless_done};
 use crate::support::Project;
 
-const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/widgets");
 /// An editor of several megabytes loads slowly while other tests have the processor.
 const STEP_TIMEOUT: &str = "90s";
+const HEAVY_PAGES: [&str; 5] = ["ag-grid", "antd-form", "antd-table", "monaco", "mui"];
 
 #[test]
 fn real_widgets_are_worked_by_their_visible_labels() {
@@ -27,8 +26,19 @@ fn real_widgets_are_worked_by_their_visible_labels() {
 }
 
 #[test]
-fn each_broken_twin_fails_at_its_last_step() {
-    let suite = Suite::new("broken.yaml");
+fn each_broken_twin_of_a_light_page_fails_at_its_last_step() {
+    assert_twins_fail(false);
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_broken_twin_of_a_heavy_page_fails_at_its_last_step() {
+    assert_twins_fail(true);
+}
+
+fn assert_twins_fail(are_heavy: bool) {
+    let mut suite = Suite::new("broken.yaml");
+    suite.tests.retain(|test| HEAVY_PAGES.contains(&test["tags"][0].as_str().unwrap()) == are_heavy);
     suite.assert_none_wrong(|tag| {
         suite.run(tag).iter().filter(|result| !suite.failed_at_last_step(result)).map(describe).collect()
     });
@@ -88,53 +98,4 @@ fn describe(result: &TestResult) -> String {
     let failure = result.attempts.last().and_then(|attempt| attempt.failure.clone()).unwrap_or_default();
     let why: Vec<String> = [Some(failure.message), failure.expected, failure.found].into_iter().flatten().collect();
     format!("{}: {:?} at {:?}\n{}", result.name, result.verdict, failure.step, why.join("\n"))
-}
-
-/// Installs the libraries and builds the pages, each only if what it is made from has changed.
-fn built_pages() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("widgets");
-    fs::create_dir_all(&folder).unwrap();
-    // Both tests come here, perhaps from processes of their own.
-    let lock = File::create(folder.join("lock")).unwrap();
-    rustix::fs::flock(&lock, rustix::fs::FlockOperation::LockExclusive).unwrap();
-
-    let pages = fs::read_dir(Path::new(SOURCES).join("pages")).unwrap();
-    let pages = pages.map(|page| format!("pages/{}", page.unwrap().file_name().to_string_lossy()));
-    let names = pages.chain(["package.json", "build.mjs", "app.jsx"].map(String::from));
-    let sources: BTreeMap<String, String> =
-        names.map(|name| (name.clone(), fs::read_to_string(Path::new(SOURCES).join(name)).unwrap())).collect();
-
-    unless_done(&folder.join("installed"), &sources["package.json"], || {
-        fs::write(folder.join("package.json"), &sources["package.json"]).unwrap();
-        let flags = ["--prefer-offline", "--no-audit", "--no-fund", "--ignore-scripts", "--no-package-lock"];
-        succeed(Command::new("npm").arg("install").args(flags).current_dir(&folder));
-    });
-    unless_done(&folder.join("built"), &format!("{sources:?}"), || {
-        for stale in ["pages", "site"] {
-            // Neither is there the first time.
-            let _ = fs::remove_dir_all(folder.join(stale));
-        }
-        fs::create_dir(folder.join("pages")).unwrap();
-        for (name, text) in &sources {
-            fs::write(folder.join(name), text).unwrap();
-        }
-        succeed(Command::new("node").args(["build.mjs", "site"]).current_dir(&folder));
-    });
-    folder.join("site")
-}
-
-/// Does `work`, unless the file `stamp` shows that it was last finished with these `inputs`.
-fn unless_done(stamp: &Path, inputs: &str, work: impl FnOnce()) {
-    if fs::read_to_string(stamp).is_ok_and(|last| last == inputs) {
-        return;
-    }
-    fs::write(stamp, "").unwrap();
-    work();
-    fs::write(stamp, inputs).unwrap();
-}
-
-#[track_caller]
-fn succeed(command: &mut Command) {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
 }

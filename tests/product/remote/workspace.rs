@@ -59,11 +59,39 @@ impl Remote {
 }
 
 #[test]
+fn a_steps_request_leaves_from_the_workspace_and_shares_its_cookies() {
+    let remote = Remote::start();
+    let steps = [
+        "Send POST /login with the form email=ada@example.test, password=${secret.PASSWORD}",
+        "Go to /products",
+        r#"Verify "Welcome" is visible"#,
+    ];
+    remote.run(json!([{"steps": steps}]), &[]).finish().exits(0);
+    assert_eq!(remote.site.count("POST /login"), 1);
+}
+
+#[test]
 fn each_test_has_its_own_clipboard_in_the_workspaces_browser() {
     let remote = Remote::start();
     for _ in 0..2 {
         remote.run(json!([copying_test(&remote.site)]), &[]).finish().exits(0);
     }
+}
+
+#[test]
+fn each_user_is_lent_a_context_of_their_own() {
+    let remote = Remote::start();
+    remote.site.page("/bill", r#"<a href="data:text/plain,Total" download="bill.txt">Bill</a>"#);
+    let steps = json!([
+        r#"Set the cookie "a" to "1" and go to /bill"#,
+        r#"Switch to user "bob" and go to /bill"#,
+        r#"Verify the cookie "a" does not exist"#,
+        r#"Switch to user "default" and click "Bill""#,
+        r#"Verify the cookie "a" is "1""#,
+        r#"Verify the download contains "Total""#,
+    ]);
+    let test = remote.run(json!([{"steps": steps}]), &[]).finish().exits(0).results().tests.remove(0);
+    assert_eq!((test.attempts.len(), test.attempts[0].resumes), (1, 0));
 }
 
 #[test]

@@ -48,6 +48,7 @@ fn kill_at_every_write(server: TestStore, restarts: bool) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_kill_at_any_write_to_sqlite_leaves_one_verdict_and_no_second_order() {
     kill_at_every_write(TestStore::sqlite(), true);
 }

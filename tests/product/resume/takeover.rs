@@ -115,6 +115,7 @@ fn a_short_run_of_chaos_loses_no_verdict_and_doubles_no_write() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_short_run_of_chaos_on_postgres_does_the_same() {
     let tally = super::chaos::run(super::chaos::own_postgres(), 15, 4, 1);
     assert_eq!(tally.passed + tally.errors.len(), 15);

@@ -73,6 +73,9 @@ pub fn die_with_browser(stage: &Stage, batch: &BatchId, points: &[Point], browse
         };
     }
     command.args([ENTRY, "--exact", "--nocapture"]).env(PLAN, json!([batch, points, browser]).to_string());
+    let settings = std::fs::read_to_string(stage.project.path("troupe.toml")).unwrap_or_default();
+    let settings: toml::Table = toml::from_str(&settings).unwrap();
+    command.envs(settings.get("mail").and_then(toml::Value::as_str).map(|url| ("TROUPE_MAIL", url)));
     let victim = Running::start(&mut command).finish();
     assert_eq!(victim.code, None, "{victim}");
 }
@@ -85,6 +88,7 @@ fn be_the_victim(plan: &str) {
         let mut host =
             Host::new(Arc::new(Fatal { inner, points, writes: Mutex::default(), arrived: Mutex::default() }));
         host.browsers = Browsers::new(LaunchOptions::new(browser, false));
+        host.mail = std::env::var("TROUPE_MAIL").ok().map(|url| troupe::Mailpit::new(&url).unwrap());
         host.lease = Duration::from_secs(2);
         Supervisor::start(host, Agent::new(), options).stopped().await.unwrap();
     });

@@ -63,7 +63,7 @@ fn a_browser_signs_in_for_a_cookie_that_serves_only_the_servers_own_pages() {
 
     let signed_in = server.send(&format!("POST {action}"), &[own_page], &filled);
     assert_eq!((signed_in.status, signed_in.header("location")), (303, "/v1/batches?limit=1"));
-    assert_mentions(signed_in.header("set-cookie"), &["HttpOnly", "SameSite=Strict"]);
+    assert_mentions(signed_in.header("set-cookie"), &["HttpOnly", "SameSite=Lax"]);
     let cookie = ("Cookie", signed_in.header("set-cookie").split(';').next().unwrap());
     assert!(!cookie.1.contains(TOKEN));
     server.send("GET /v1/batches", &[cookie], "").json(200);
@@ -71,6 +71,9 @@ fn a_browser_signs_in_for_a_cookie_that_serves_only_the_servers_own_pages() {
     server.send("POST /v1/threads", &[cookie, own_page], "").json(201);
     server.send("POST /v1/threads", &[cookie, OTHER_PAGE], "").problem(403);
     server.send("POST /v1/threads", &[cookie], "").problem(403);
+
+    server.send("POST /sign-out", &[cookie, OTHER_PAGE], "").problem(403);
+    assert_mentions(server.send("POST /sign-out", &[cookie, own_page], "").header("set-cookie"), &["Max-Age=0"]);
 }
 
 #[test]

@@ -8,4 +8,4 @@ mod operations;
 mod threads;
 mod uploads;
 
-pub use http::Served;
+pub use http::{SERVE, Served};

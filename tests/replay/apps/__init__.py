@@ -1,0 +1,1 @@
+"""The apps under test, and the server in front of them."""

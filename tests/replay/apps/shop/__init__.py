@@ -1,0 +1,1 @@
+"""A small shop for Django's admin to show."""
