@@ -1,18 +1,27 @@
 //! Troupe beside its peers, and at ten times the usual size: `cargo bench --bench speed -- [--alone] [--rounds N] [PART...]`.
+//!
+//! `PLAYWRIGHT_WORKERS=N` takes the place of the trial of Playwright's settings.
 
+mod apps;
 mod conversations;
 mod fleet;
+mod gitea;
 mod journeys;
+mod large;
 mod model;
 mod peers;
+mod playwright;
 mod processes;
 mod queue;
 mod rounds;
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../../tests/product/pages/widgets/site.rs"]
+mod widget_site;
 
 use std::process::ExitCode;
 
+use playwright::Isolation::{NewContexts, ReusedContext};
 use rounds::Rounds;
 
 /// As in the `troupe` command.
@@ -21,19 +30,24 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Part = (&'static str, fn(Rounds));
 
-const PARTS: [Part; 15] = [
-    ("journeys", |rounds| journeys::time(rounds, 40, false)),
-    ("screenshots", |rounds| journeys::time(rounds, 40, true)),
+const PARTS: [Part; 20] = [
+    ("journeys", |rounds| journeys::time(rounds, 40, &[NewContexts, ReusedContext])),
+    ("screenshots", |rounds| journeys::screenshots(rounds, 40)),
+    ("trace", |rounds| journeys::trace(rounds, 40)),
     ("memory", |rounds| journeys::memory(rounds, 40)),
     ("one", journeys::one),
-    ("todo", journeys::todo),
+    ("todo", apps::todo),
+    ("gitea", gitea::journeys),
+    ("widgets", apps::widgets),
     ("steps", conversations::steps),
     ("restore", conversations::restore),
     ("claims", queue::empty_tests),
-    ("journeys-400", |rounds| journeys::time(rounds, 400, false)),
-    ("screenshots-400", |rounds| journeys::time(rounds, 400, true)),
+    ("journeys-400", |rounds| journeys::time(rounds, 400, &[NewContexts])),
+    ("journeys-400-reuse", |rounds| journeys::time(rounds, 400, &[ReusedContext])),
+    ("screenshots-400", |rounds| journeys::screenshots(rounds, 400)),
     ("queue", |_| queue::depth()),
     ("length", |_| conversations::length()),
+    ("large", large::growth),
     ("capacity", |_| fleet::capacity()),
     ("idle", |_| fleet::idle()),
     ("endurance", |_| fleet::endurance()),

@@ -6,6 +6,11 @@ use std::time::Duration;
 
 /// At any depth. Chromium has a process group of its own, so they are found by their parents.
 pub fn descendants(pid: u32) -> Vec<u32> {
+    descendants_but(pid, &[])
+}
+
+/// Without those that are `left_out`, and theirs.
+fn descendants_but(pid: u32, left_out: &[u32]) -> Vec<u32> {
     let parent_of = |child: u32| {
         let stat = fs::read_to_string(format!("/proc/{child}/stat")).ok()?;
         Some((child, stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse::<u32>().ok()?))
@@ -15,7 +20,9 @@ pub fn descendants(pid: u32) -> Vec<u32> {
         entries.filter_map(|entry| parent_of(entry.file_name().to_str()?.parse().ok()?)).collect();
     let (mut found, mut visited) = (vec![pid], 0);
     while let Some(parent) = found.get(visited).copied() {
-        found.extend(all.iter().filter(|(_, own)| *own == parent).map(|(child, _)| child));
+        found.extend(
+            all.iter().filter(|(child, own)| *own == parent && !left_out.contains(child)).map(|(child, _)| child),
+        );
         visited += 1;
     }
     found.split_off(1)
@@ -30,13 +37,14 @@ pub fn memory(pids: &[u32]) -> f64 {
     pids.iter().filter_map(kibibytes).sum::<f64>() / 1024.0
 }
 
-/// The most that the processes which `work` starts use together.
+/// The most that the processes which `work` starts use together. A server that was there before does not count.
 pub fn peak_memory(between_samples: Duration, work: impl FnOnce()) -> f64 {
     let (working, ended) = mpsc::channel::<()>();
+    let earlier = descendants(std::process::id());
     let sampler = std::thread::spawn(move || {
         let mut peak = 0f64;
         while ended.recv_timeout(between_samples) == Err(RecvTimeoutError::Timeout) {
-            peak = peak.max(memory(&descendants(std::process::id())));
+            peak = peak.max(memory(&descendants_but(std::process::id(), &earlier)));
         }
         peak
     });

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use troupe::batch::{self, Plan};
-use troupe::protocol::{BatchSpec, BatchStatus, WorkerId};
+use troupe::protocol::{BatchSpec, BatchStatus, LeaseToken, WorkerId};
+use troupe::store::{Lease, Renewal};
 use troupe::{Agent, Host, Supervisor, SupervisorOptions, ThreadId};
 use troupe_fixture::{RedisServer, TestStore};
 
@@ -16,6 +17,7 @@ use crate::support::install::node;
 
 const JOBS: usize = 30_000;
 const AT_ONCE: usize = 100;
+const LEASE: Duration = Duration::from_secs(600);
 
 pub fn batch_of(suite: &Value) -> BatchSpec {
     let folder = tempfile::tempdir().expect("a folder");
@@ -83,30 +85,65 @@ pub fn empty_tests(rounds: Rounds) {
 
 /// In the worse case, all that are queued wait for a lock, and a claim must look past them.
 pub fn depth() {
-    for (name, new_store) in [("SQLite", TestStore::sqlite as fn() -> TestStore), ("Redis", TestStore::redis)] {
+    // PostgreSQL has a round trip for each statement, and would take minutes over 100,000.
+    let stores = [
+        ("SQLite", TestStore::sqlite as fn() -> TestStore, 100_000),
+        ("Redis", TestStore::redis, 100_000),
+        ("PostgreSQL", TestStore::postgres, 10_000),
+    ];
+    for (name, new_store, most) in stores {
         for (locks, case) in [(&[][..], "queued"), (&["admin"], "waiting for a lock")] {
-            for count in [100, 100_000] {
-                let micros = block_on(time_claims(&new_store(), count, locks));
-                println!("{name}, {count} {case}: {} µs a claim", spread(micros));
+            for count in [100, most] {
+                println!("{name}, {count} {case}: {}", block_on(time_claims(&new_store(), count, locks)));
             }
         }
     }
 }
 
-async fn time_claims(place: &TestStore, count: usize, locks: &[&str]) -> Vec<f64> {
+async fn time_claims(place: &TestStore, count: usize, locks: &[&str]) -> String {
     let store = troupe::store::open(&place.url()).await.expect("the store");
     let mut batch = empty(count + 2, locks);
     batch.units[count + 1].test.locks.clear();
-    batch::submit(store.as_ref(), &batch, &[]).await.expect("the batch is stored");
+    let (stored, submitting) = longest_stall(place, batch::submit(store.as_ref(), &batch, &[])).await;
+    stored.expect("the batch is stored");
     let (worker, queues) = (WorkerId::new("bench"), store.queues().await.expect("the queues"));
-    let claim =
-        || async { store.claim(&worker, &queues, Duration::from_secs(600)).await.expect("an answer").expect("a job") };
+    let claim = || async { store.claim(&worker, &queues, LEASE).await.expect("an answer").expect("a job") };
     let (_holder, mut micros) = (claim().await, Vec::new());
+    let ((lease, first), claiming) = longest_stall(place, async {
+        let began = Instant::now();
+        (claim().await.lease, began.elapsed())
+    })
+    .await;
+    store.release(&lease).await.expect("the job goes back");
     for _ in 0..1_000 {
         let began = Instant::now();
         let lease = claim().await.lease;
         micros.push(began.elapsed().as_secs_f64() * 1e6);
         store.release(&lease).await.expect("the job goes back");
     }
-    micros
+    let stalls = format!("longest stall {claiming:.1?} in that, {submitting:.1?} in the submission");
+    format!("{} µs a claim, after a first of {first:.1?}; {stalls}", spread(micros))
+}
+
+/// The longest that another worker, with a connection and a thread of its own, waits for a renewal during `work`.
+async fn longest_stall<T>(place: &TestStore, work: impl Future<Output = T>) -> (T, Duration) {
+    let other = troupe::store::open(&place.url()).await.expect("the store");
+    let held = [Lease { thread: "bystander".parse().expect("an id"), token: LeaseToken::generate() }];
+    other.acquire(&held[0], &WorkerId::new("bystander"), LEASE).await.expect("a lease");
+    let (stop, mut stopped) = tokio::sync::oneshot::channel::<()>();
+    let renewing = tokio::spawn(async move {
+        let mut longest = Duration::ZERO;
+        loop {
+            let began = Instant::now();
+            assert_eq!(other.renew(&held, LEASE).await.expect("an answer"), [Renewal::Renewed]);
+            longest = longest.max(began.elapsed());
+            if tokio::time::timeout(Duration::from_millis(2), &mut stopped).await.is_ok() {
+                other.release(&held[0]).await.expect("the lease ends");
+                return longest;
+            }
+        }
+    });
+    let outcome = work.await;
+    drop(stop);
+    (outcome, renewing.await.expect("the renewals"))
 }

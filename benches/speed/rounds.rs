@@ -1,6 +1,12 @@
 //! Measuring the sides in turn, and printing their ratios.
 
 use std::fmt::Debug;
+use std::time::Duration;
+
+use crate::processes::peak_memory;
+
+/// Rare enough not to slow the run.
+const BETWEEN_SAMPLES: Duration = Duration::from_secs(1);
 
 /// With `--alone` no peer is installed or run, which is for comparing two builds of Troupe.
 pub const ALONE: &str = "--alone";
@@ -34,15 +40,35 @@ impl Rounds {
             value
         };
         let rounds: Vec<Vec<f64>> = (0..self.0).map(|_| sides.iter().map(run).collect()).collect();
-        for (place, (name, _)) in sides.iter().enumerate() {
-            let values = spread(rounds.iter().map(|round| round[place]));
-            let ratios = rounds.iter().map(|round| match unit {
-                Unit::Cost(_) => round[place] / round[0],
-                Unit::Rate(_) => round[0] / round[place],
-            });
-            let ratio = if place == 0 { String::new() } else { format!("; Troupe's lead: {} times", spread(ratios)) };
-            println!("{name}: {values} {word}{ratio}");
-        }
+        print(unit, sides, &rounds);
+    }
+
+    /// As [`Rounds::compare`] for seconds, and then the most memory that each side's processes had in the same runs.
+    pub fn compare_time_and_memory(self, sides: &[Side<'_>]) {
+        let sides = if is_alone() { &sides[..1] } else { sides };
+        let run = |(name, measure): &Side<'_>| {
+            let mut seconds = 0.0;
+            let memory = peak_memory(BETWEEN_SAMPLES, || seconds = measure());
+            eprintln!("  {name}: {seconds:.3} s, {memory:.0} MiB");
+            (seconds, memory)
+        };
+        let (seconds, memory): (Vec<Vec<f64>>, Vec<Vec<f64>>) =
+            (0..self.0).map(|_| sides.iter().map(run).unzip::<f64, f64, Vec<f64>, Vec<f64>>()).unzip();
+        print(Unit::Cost("s"), sides, &seconds);
+        print(Unit::Cost("MiB"), sides, &memory);
+    }
+}
+
+fn print(unit: Unit, sides: &[Side<'_>], rounds: &[Vec<f64>]) {
+    let (Unit::Cost(word) | Unit::Rate(word)) = unit;
+    for (place, (name, _)) in sides.iter().enumerate() {
+        let values = spread(rounds.iter().map(|round| round[place]));
+        let ratios = rounds.iter().map(|round| match unit {
+            Unit::Cost(_) => round[place] / round[0],
+            Unit::Rate(_) => round[0] / round[place],
+        });
+        let ratio = if place == 0 { String::new() } else { format!("; Troupe's lead: {} times", spread(ratios)) };
+        println!("{name}: {values} {word}{ratio}");
     }
 }
 

@@ -1,6 +1,6 @@
 // The journey of tests/fixture/src/journey.rs, step for step.
 
-import { expect, test } from "@playwright/test";
+import { expect, test } from "./fixtures.js";
 
 /** @type {string[]} */
 const customers = JSON.parse(process.env.CUSTOMERS ?? "[]");

@@ -1,6 +1,6 @@
 // examples/todomvc.yaml, step for step, for the React implementation.
 
-import { expect, test } from "@playwright/test";
+import { expect, test } from "./fixtures.js";
 
 const times = Number(process.env.TIMES ?? 0);
 
