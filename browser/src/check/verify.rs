@@ -150,7 +150,7 @@ async fn check_target(
 }
 
 async fn check_hidden(page: &Page, target: &Target) -> Result<Finding, Halt> {
-    let surveys = survey_frames(page, &whole_page(page).await?, &Search::new(target, Want::Any)).await?;
+    let surveys = survey_frames(page, &whole_page(page).await?, &Search::for_absence(target)).await?;
     if surveys.iter().all(|survey| survey.lacks_row) {
         let is_of_found = target.role.as_deref() == Some(Target::IT);
         return Err(if is_of_found {

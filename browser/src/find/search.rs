@@ -50,6 +50,8 @@ pub(crate) struct Search<'a> {
     pub(crate) is_for_fill: bool,
     /// What a selector finds need not show.
     pub(crate) may_be_unseen: bool,
+    /// It is to be shown that there is none, so an option of a closed native drop-down counts.
+    is_for_absence: bool,
 }
 
 /// What one frame has of a target.
@@ -77,11 +79,16 @@ impl<'a> Search<'a> {
             is_for_choice: false,
             is_for_fill: false,
             may_be_unseen: false,
+            is_for_absence: false,
         }
     }
 
     pub(crate) fn for_choice(target: &Target) -> Self {
         Self { is_for_choice: true, ..Self::new(target, Want::Any) }
+    }
+
+    pub(crate) fn for_absence(target: &Target) -> Self {
+        Self { is_for_absence: true, ..Self::new(target, Want::Any) }
     }
 
     pub(crate) fn for_fill(target: &Target) -> Self {

@@ -28,6 +28,7 @@ function countRole(role, text, isForPresence) {
   const all = allElements().filter((element) => isOfKind(element) && faceOf(element, sight) && confinement(sight).admits(element));
   const fits = new Map(all.map((element) => [element, text ? fitAsCounted(element, text, sight) : SAME]));
   const found = all.filter((element) => Number(fits.get(element)) < DIFFERENT && !isBehindOpaqueCurtain(element, sight));
+  if (isForPresence && role === 'option') found.push(...nativeOptions({ text }, sight).filter((option) => isOnOffer(option, sight)));
   if (isForPresence) noteChecked(text);
   const isLoose = isForPresence && found.length > 0 && found.every((element) => fits.get(element) === LOOSE);
   const loose = isLoose ? [{ wanted: text, found: titleOf(found[0], sight) }] : [];

@@ -20,6 +20,24 @@ const WORDINGS = /** @type {[RegExp, RegExp][]} */ ([
 /** These have no name of their own, so any of them may be what words in lower case mean. */
 const UNNAMED_ROLES = ['dialog', 'img'];
 
+/** For a description's first word, whether an element is in that state. @type {Map<string, (element: Element, sight: Sight) => boolean>} */
+const STATES = new Map([
+  ['disabled', (element) => looksDisabled(element)],
+  ['enabled', (element) => !looksDisabled(element)],
+  ['checked', (element) => isChecked(element)],
+  ['unchecked', (element) => isCheckable(element) && !isChecked(element)],
+  ['selected', (element, sight) => isChecked(element) || isMarkedAsChosen(element, sight)],
+  ['active', (element, sight) => roleOf(element) === 'tab' && isMarkedAsChosen(element, sight)],
+  ['invalid', (element) => fitsCss(element, ':user-invalid, [aria-invalid]:not([aria-invalid=false])')],
+  ['required', (element) => fitsCss(element, ':required, [aria-required=true]')],
+]);
+
+/** @param {Element} element @param {string} description @param {Sight} sight @returns {boolean} whether it is "the disabled button", or "the disabled save button" */
+function isInStateOf(element, description, sight) {
+  const [state, ...name] = description.split(' ');
+  return Boolean(STATES.get(state)?.(element, sight)) && (!name.length || answersTo(element, name.join(' '), true, sight));
+}
+
 /** @param {Element} element @param {string} description @param {boolean} withSource @param {Sight} sight @returns {boolean} */
 function answersTo(element, description, withSource, sight) {
   const source = withSource ? ['id', 'name', 'class', 'type', 'href', 'src', ...TEST_IDS].map((attribute) => element.getAttribute(attribute)) : [];
@@ -55,7 +73,8 @@ function countDescribed({ text, role = '' }, isForAbsence) {
   const ofKind = isMessage ? messagesFor(text, role === 'message', sight) : allElements().filter((element) => roleGap(element, role) < 2 && faceOf(element, sight));
   const all = ofKind.filter(confinement(sight).admits);
   const mayBeAny = isForAbsence && UNNAMED_ROLES.includes(role) && text === text.toLowerCase();
-  const found = all.filter((element) => (mayBeAny && !isTrimming(element)) || (isMessage && !text) || answersTo(element, text, isForAbsence || isMessage, sight));
+  const mayBeMeant = (/** @type {Element} */ element) => (mayBeAny && !isTrimming(element)) || (isForAbsence && isInStateOf(element, text, sight));
+  const found = all.filter((element) => mayBeMeant(element) || (isMessage && !text) || answersTo(element, text, isForAbsence || isMessage, sight));
   const isNamedSo = !text || found.some((element) => fitAsCounted(element, text, sight) < DIFFERENT);
   const loose = isForAbsence || isNamedSo ? [] : found.slice(0, 1).map((one) => ({ wanted: text, found: namesOf(one, sight)[0] ?? sight.linesOf(one)[0] ?? '' }));
   const different = isMessage && text && !isForAbsence ? [...new Set(outermostOf(found).map((one) => `"${sight.textOf(one)}"`))] : [];

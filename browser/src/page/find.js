@@ -11,6 +11,7 @@
  * @property {boolean} [isForChoice] it may be an option of a native drop-down
  * @property {boolean} [isForFill] a drop-down or checkbox of that very name will do, if no text field has it
  * @property {boolean} [mayBeUnseen] what a selector finds need not show
+ * @property {boolean} [isForAbsence] it is to be shown that there is none, so an option of a closed native drop-down counts
  */
 /** @typedef {{element: Element, loose: Loose[]}} Located */
 
@@ -18,12 +19,14 @@
 const deadTexts = new WeakSet();
 
 /** @param {Search} search @param {Sight} sight @returns {Matches | null} */
-function search({ target, want, value, isForClick, isForChoice, isForFill, mayBeUnseen }, sight) {
+function search({ target, want, value, isForClick, isForChoice, isForFill, mayBeUnseen, isForAbsence }, sight) {
   if (isForChoice) return choicesNamed(target, sight);
   const radio = typeof value === 'string' && !target.by && !target.row ? findRadio(target.text, value, sight) : undefined;
   const found = radio ? { rank: 0, elements: [radio] } : matchesOf(target, want, sight, (element) => !isForClick || !deadTexts.has(element));
   const other = isForFill && target.text && !found?.elements.length ? matchesOf(target, 'field', sight) : null;
   if (other && other.rank < LOOSE_RANK) return other;
+  const listed = isForAbsence && target.role === 'option' && target.row === undefined ? nativeOptions(target, sight).filter((option) => isOnOffer(option, sight)) : [];
+  if (listed.length) return { rank: 0, elements: listed };
   const unseen = mayBeUnseen && target.by && target.row === undefined && !found?.elements.length ? selected(document.documentElement, target, want).filter(confinement(sight).holds) : [];
   return unseen.length ? { rank: NO_CONTROL, elements: unseen } : found;
 }

@@ -81,9 +81,20 @@ function choicesNamed(target, sight) {
   const shown = matchesOf(isLooseRole ? { ...target, role: undefined } : target, 'any', sight);
   const controls = shown?.elements.filter((element) => isControl(element) && !(element instanceof HTMLSelectElement)) ?? [];
   if (target.role === 'it' || (controls.length && (shown?.rank ?? 0) < LOOSE_RANK && (target.role !== 'option' || controls.some((one) => isOption(one) || isCheckable(one))))) return shown;
+  const elements = nativeOptions(target, sight);
+  return elements.length && target.row === undefined ? { rank: 0, elements } : shown;
+}
+
+/** @param {Target} target @param {Sight} sight @returns {HTMLOptionElement[]} those that it names, in native drop-downs that can be used */
+function nativeOptions(target, sight) {
   const isUsable = (/** @type {Element | null} */ list) => list !== null && faceOf(list, sight) && confinement(sight).admits(list);
   const all = target.by ? selected(document.documentElement, target, 'any') : allElements();
   const options = all.filter((element) => element instanceof HTMLOptionElement).filter((option) => isUsable(option.closest('select')));
-  const elements = target.by ? options : options.filter((option) => fitOf(option.label, target.text) < LOOSE);
-  return elements.length && target.row === undefined ? { rank: 0, elements } : shown;
+  return target.by ? options : options.filter((option) => fitOf(option.label, target.text) < LOOSE);
+}
+
+/** A native list is never drawn in the page, so to see an option is to see its drop-down. @param {HTMLOptionElement} option @param {Sight} sight @returns {boolean} */
+function isOnOffer(option, sight) {
+  const list = option.closest('select:not([aria-hidden=true])');
+  return list !== null && sight.shows(list) && getComputedStyle(option).display !== 'none' && !option.hidden;
 }

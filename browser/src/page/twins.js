@@ -107,7 +107,7 @@ function listTwins(twins, sought, sight) {
   const some = twins.slice(0, 4);
   /** @type {Map<string, Element[]>} */
   const searched = new Map();
-  const find = (/** @type {Target} */ target) => cached(searched, JSON.stringify(target), () => matchesOf(target, sought.want, sight)?.elements ?? []);
+  const find = (/** @type {Target} */ target) => cached(searched, JSON.stringify(target), () => search({ ...sought, target }, sight)?.elements ?? []);
   const wordings = some.map((twin, i) => `${i ? 'or' : 'write'} ${wordingFor(twin, sought.target, find, sight)}`);
   return [...listMatches(twins, sight), ...wordings];
 }

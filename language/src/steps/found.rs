@@ -1,4 +1,5 @@
-//! After a step that finds an element, cypress-cucumber-steps' `I click "top"` and `I type "a"` are about that element.
+//! After a step that finds an element, cypress-cucumber-steps' `I click "top"`, `I type "a"` and `I select "a"` are
+//! about that element.
 
 use troupe_protocol::{BrowserAction, Reading, StepSpec, Target};
 
@@ -53,7 +54,7 @@ fn found() -> Target {
 /// If the step is about what was found, its direct steps, which may be none.
 fn on_found(step: &StepSpec, reading: &Reading) -> Option<Vec<BrowserAction>> {
     let mut cursor = Cursor::new(&step.text);
-    cursor.expect("I click|I double-click|I right-click|I scroll to|I type")?;
+    cursor.expect("I click|I double-click|I right-click|I scroll to|I type|I select")?;
     let text = cursor.quoted()?;
     let ([action], None, true) = (&reading.direct[..], &reading.phrase, cursor.is_done()) else { return None };
     let target = found();
@@ -61,6 +62,7 @@ fn on_found(step: &StepSpec, reading: &Reading) -> Option<Vec<BrowserAction>> {
         // `{enter}` is a key there.
         BrowserAction::Type { .. } if text.replace("${", "").contains('{') => Vec::new(),
         BrowserAction::Type { .. } => vec![BrowserAction::Focus { target }, action.clone()],
+        BrowserAction::Choose { .. } => vec![BrowserAction::Select { target, option: text }],
         _ if !POSITIONS.contains(&text.as_str()) => return None,
         // A click lands in the centre, and no direct step aims elsewhere.
         _ if text != "center" => Vec::new(),
@@ -102,6 +104,14 @@ mod tests {
             assert_eq!(last_read(&[before, &[top]].concat()), r#"Click "top""#);
         }
         assert_eq!(last_read(&[find, r#"I click "Top""#]), r#"Click "Top""#);
+    }
+
+    #[test]
+    fn an_option_is_chosen_in_the_element_that_was_found() {
+        let (find, select) = (r#"I get elements by selector "select""#, r#"I select "Pear""#);
+        assert_eq!(last_read(&[find, "I get 2nd element", select]), r#"Select "Pear" from the found element"#);
+        assert_eq!(last_read(&[r#"I find element by xpath "//select""#, select]), "");
+        assert_eq!(last_read(&[select]), r#"Choose "Pear""#);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use troupe_protocol::{BrowserAction, By, Check, Target};
 
 use super::cursor::Cursor;
-use super::grammar::{is_address, is_foreign_selector, is_page_name, is_selector, surely_undelimited};
+use super::grammar::{is_address, is_foreign_selector, is_page_name, is_selector, is_xpath, surely_undelimited};
 use super::names::Names;
 use super::reading::has_bad_pattern;
 use super::waiting::unquoted_words;
@@ -44,11 +44,15 @@ pub(super) fn types_key_by_name(text: &str) -> bool {
 
 /// Whether `action` cannot be what `text` means, even if today's grammar has no other reading.
 pub(super) fn is_misread(text: &str, action: &BrowserAction) -> bool {
-    let is_path = |target: &Target| target.by == By::Name && is_foreign_selector(&target.text);
+    let is_path = |target: &Target| match (target.by, &target.role) {
+        (By::Name, Some(_)) if is_xpath(&target.text) => true,
+        (By::Name, _) => is_foreign_selector(&target.text) && says(text, "element"),
+        _ => false,
+    };
     takes_grammar_for_name(text, action)
         || takes_description_for_name(text, action)
         || unquoted_names(text, action).iter().any(|name| is_page_of_several(name))
-        || (targets(action).iter().any(is_path) && says(text, "element"))
+        || targets(action).iter().any(is_path)
         || match action {
             // A row is where the option is, and no list of options.
             BrowserAction::Select { target, .. } => target.role.as_deref() == Some("row") && !says(text, "from"),
@@ -56,17 +60,20 @@ pub(super) fn is_misread(text: &str, action: &BrowserAction) -> bool {
         }
 }
 
-/// Whether an unquoted name may as well say where its element is, or which of several, as in `footer privacy link` and
-/// `step 2 button`. It may be the page's own too, so the reading stays, as a loose one.
+/// Whether an unquoted name may as well say where its element is, which of several, or its state, as in `footer privacy
+/// link`, `step 2 button` and `active tab`. It may be the page's own too, so the reading stays, as a loose one.
 pub(super) fn may_describe(text: &str, action: &BrowserAction) -> bool {
     const PARTS: &str = "pagination|pager|paginator|breadcrumb|breadcrumbs|navigation|nav|navbar|sidebar|header|footer|\
         toolbar|menu|carousel|table|form|modal|popup|banner";
+    const STATES: [&str; 9] =
+        ["active", "inactive", "current", "selected", "disabled", "enabled", "checked", "unchecked", "invalid"];
     // A loose negative would pass on any wrong guess.
     let can_fail = !matches!(action, BrowserAction::Verify(check) if !check.is_positive());
     // `I should see the bulk edit button` is how a team words a step of its own, which knows the button by its markup.
     let is_seen = Cursor::new(text).accept("I should see|I see");
     let describes = |name: &String| is_seen || name.split(' ').any(is_number) || Cursor::new(name).accept(PARTS);
-    can_fail && unquoted_names(text, action).iter().any(describes)
+    let is_state = |target: &Target| STATES.contains(&target.text.as_str()) && says(text, &target.text);
+    can_fail && (unquoted_names(text, action).iter().any(describes) || targets(action).iter().any(is_state))
 }
 
 /// `pagination page 2` and `results page 2` are what no page calls the link to one.

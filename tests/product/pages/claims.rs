@@ -41,6 +41,52 @@ fn counts_states_cells_and_patterns_are_checked() {
 }
 
 #[test]
+fn the_options_of_a_closed_drop_down_are_seen_with_it() {
+    let mut cases = Cases::new();
+    let lists = "<select><option>Apple<option>Pear<option hidden>Plum</select> <select><option>Fig<option>Pear</select>\
+        <select hidden><option>Lime</select>";
+    let steps = [
+        r#"I see option "Pear""#,
+        r#"I do not see option "Plum""#,
+        r#"I do not see option "Lime""#,
+        r#"I get elements by selector "select""#,
+        "I get 2nd element",
+        r#"I select "Pear""#,
+        r#"Verify the first dropdown has value "Apple""#,
+        r#"Verify the second dropdown has value "Pear""#,
+    ];
+    cases.passes("on offer", lists, &steps);
+    cases.fails("denied", lists, &[r#"I do not see option "Pear""#], &["it is visible"]);
+    cases.fails("twins", lists, &[r#"Choose "Pear""#], &[r#"the second "Pear""#]);
+    cases.check();
+}
+
+#[test]
+fn a_thing_that_is_denied_by_its_state_is_found_by_it() {
+    let mut cases = Cases::new();
+    let denials = [
+        "I should not see the disabled button",
+        "I should not see the disabled pay button",
+        "I should not see the checked checkbox",
+        "I should not see the invalid field",
+    ];
+    cases.passes(
+        "none",
+        "<button>Pay</button> <label><input type=checkbox> Gift</label> <label>Note <input></label>",
+        &denials,
+    );
+    for denial in denials {
+        cases.fails(
+            denial,
+            &SHOP.replace("Note <input", "Note <input aria-invalid=true"),
+            &[denial],
+            &["it could mean"],
+        );
+    }
+    cases.check();
+}
+
+#[test]
 fn console_errors_and_failed_requests_count_from_the_start_of_the_test() {
     let mut cases = Cases::new();
     let (console, requests) = ("Verify there are no console errors", "Verify no failed requests");

@@ -10,6 +10,8 @@ const THIRD_PERSON: &str = "the user|user|a user|the visitor|visitor|the custome
 
 const IRREGULAR: &[(&str, &str)] = &[("is", "am"), ("has", "have"), ("doesn't", "don't"), ("doesn’t", "don’t")];
 const MODAL: &str = "should|shouldn't|shouldn’t|must|will|can|cannot|can't|can’t";
+/// Verbs that can begin no name, so that they are known with no ending (`user click`) or no subject (`clicks on`).
+const SURE_VERBS: &str = "click|enter|press|fill|choose|see|go|navigate";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Actor {
@@ -28,16 +30,21 @@ pub(super) fn split(clause: &str, before: Actor) -> (Actor, Cow<'_, str>) {
     }
     if cursor.accept(FIRST_PERSON) {
         cursor.accept("then|also|now");
+        cursor.attempt(|cursor| cursor.expect("will").filter(|()| { *cursor }.accept(SURE_VERBS)));
         return (Actor::FirstPerson, cursor.rest().into());
     }
     if cursor.accept(THIRD_PERSON) || before == Actor::ThirdPerson {
-        if { cursor }.accept(MODAL) {
+        if { cursor }.accept(MODAL) || { cursor }.accept(SURE_VERBS) {
             return (Actor::ThirdPerson, cursor.rest().into());
         }
         // With no such verb, the word begins a name, as in `the user menu`.
         if let Some(verb) = cursor.word().and_then(plain_form) {
             return (Actor::ThirdPerson, format!("{verb} {}", cursor.rest()).into());
         }
+    } else if let Some(verb) = cursor.word().and_then(plain_form).filter(|verb| Cursor::new(verb).accept(SURE_VERBS))
+        && (cursor.is_at_quote() || { cursor }.accept("on|the|in"))
+    {
+        return (Actor::ThirdPerson, format!("{verb} {}", cursor.rest()).into());
     }
     (Actor::Unnamed, start.into())
 }

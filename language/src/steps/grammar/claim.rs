@@ -24,6 +24,7 @@ const CLAIMS: &[Form<Check>] = &[
     values::page_title,
     values::status,
     navigation::location,
+    navigation::seen_page,
     |parser| parser.first(tables::FORMS),
     sight::sight,
     counts::appears,

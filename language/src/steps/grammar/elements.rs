@@ -44,7 +44,7 @@ fn about_a_thing(parser: &mut Parser) -> Option<Check> {
             return None;
         }
         add_row(parser, &mut subject.target);
-        return holds(Assertion::Exists { target: subject.target }, negated || says_no);
+        return exists(subject, negated || says_no);
     }
     if let Some(negated) = is_absent(parser) {
         add_row(parser, &mut subject.target);
@@ -53,14 +53,16 @@ fn about_a_thing(parser: &mut Parser) -> Option<Check> {
     predicate(parser, subject, is_bare).filter(|_| !is_indefinite)
 }
 
-/// `the dialog is closed`.
+/// `the dialog is closed`, or `the modal opens`.
 fn open_dialog(parser: &mut Parser) -> Option<Check> {
     // A pop-up that opens and closes may be a window.
     let may_be_window = mentions(parser.rest(), "pop");
     let dialog = thing(parser).filter(|thing| thing.has_role(&["dialog"]) && !may_be_window)?;
-    let negated = linking::be(parser)?;
-    let is_closed = parser.choose(&[("open|opened", false), ("closed", true)])?;
-    sight::visible(dialog, false, negated != is_closed)
+    let is_closed = match linking::be(parser) {
+        Some(negated) => negated != parser.choose(&[("open|opened", false), ("closed", true)])?,
+        None => parser.choose(&[("opens|should open", false), ("closes|should close", true)])?,
+    };
+    sight::visible(dialog, false, is_closed)
 }
 
 /// `"Kettle" is above "Teapot"`. Denied, it would not say whether the first is there at all.
@@ -71,6 +73,14 @@ fn beside(parser: &mut Parser) -> Option<Check> {
     let landmark = parser.exactly(scopes::beside)?;
     let is_number = landmark.by == By::Name && !super::values::is_label(&landmark.text);
     sight::visible(placed, false, false).filter(|_| !(is_number && landmark.role.is_none()))
+}
+
+/// A drop-down's label can be there without it, so that is left to the check of its sight.
+fn exists(subject: Thing, negated: bool) -> Option<Check> {
+    match (subject.noun, subject.target.by) {
+        (Some(Noun::List), By::Name) => sight::visible(subject, false, negated),
+        _ => holds(Assertion::Exists { target: subject.target }, negated),
+    }
 }
 
 fn existence(parser: &mut Parser, subject: &Thing) -> Option<bool> {
@@ -101,7 +111,7 @@ fn about_a_message(parser: &mut Parser) -> Option<Check> {
 /// What is claimed of `subject`. `is_bare` is as [`sight::visible`] has it.
 pub(super) fn predicate(parser: &mut Parser, subject: Thing, is_bare: bool) -> Option<Check> {
     if let Some(negated) = parser.attempt(|parser| existence(parser, &subject)) {
-        return holds(Assertion::Exists { target: subject.target }, negated).filter(|_| !subject.is_unquoted);
+        return if subject.is_unquoted { None } else { exists(subject, negated) };
     }
     if let Some(negated) = is_absent(parser) {
         return sight::visible(subject, is_bare, negated);

@@ -17,7 +17,6 @@ pub(super) const FORMS: &[Form<BrowserAction>] = &[
     set_in_field,
     fill,
     enter,
-    enter_after_name,
     enter_for,
     clear,
     upload,
@@ -103,9 +102,8 @@ fn enter_for(parser: &mut Parser) -> Option<BrowserAction> {
     Some(BrowserAction::Fill { target, value: parser.value()? })
 }
 
-/// `Enter username "ada"`.
-fn enter_after_name(parser: &mut Parser) -> Option<BrowserAction> {
-    parser.expect("enter|type|input")?;
+/// The `username "ada"` of `Enter username "ada"`.
+pub(super) fn name_and_value(parser: &mut Parser) -> Option<BrowserAction> {
     let field = thing(parser).filter(|thing| thing.is_unquoted && thing.may_be_field())?;
     parser.accept("as");
     Some(BrowserAction::Fill { target: field.target, value: parser.value()? })

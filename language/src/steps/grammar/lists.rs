@@ -5,10 +5,10 @@ use troupe_protocol::{Assertion, BrowserAction, Check, Relation, Subject, Target
 use super::parser::{Form, Parser};
 use super::things::{Thing, thing};
 use super::values::compare_with_text;
-use super::{argument, claim, elements, linking, messages, scopes, sight};
+use super::{argument, claim, elements, fields, linking, messages, scopes, sight};
 use crate::steps::checks::presence;
 
-pub(super) const FORMS: &[Form<Vec<BrowserAction>>] = &[select_each, |parser| {
+pub(super) const FORMS: &[Form<Vec<BrowserAction>>] = &[select_each, enter_each, |parser| {
     claim::verify(parser);
     let checks = parser.first(&[see_each, each_is_visible, each_is_selected, each_field_matches])?;
     Some(checks.into_iter().map(BrowserAction::Verify).collect())
@@ -62,6 +62,16 @@ fn select_each(parser: &mut Parser) -> Option<Vec<BrowserAction>> {
     };
     let target = list(parser)?;
     Some(options.into_iter().map(|option| BrowserAction::Select { target: target.clone(), option }).collect())
+}
+
+/// `Enter username "ada"`, and any more: `and password "x"`.
+fn enter_each(parser: &mut Parser) -> Option<Vec<BrowserAction>> {
+    parser.expect("enter|type|input")?;
+    let mut fills = vec![fields::name_and_value(parser)?];
+    while parser.symbol(',').is_some() | parser.accept("and") {
+        fills.push(fields::name_and_value(parser)?);
+    }
+    Some(fills)
 }
 
 fn each_is_selected(parser: &mut Parser) -> Option<Vec<Check>> {

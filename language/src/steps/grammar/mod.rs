@@ -52,7 +52,7 @@ pub(super) use parser::Context;
 pub(super) use patterns::surely_undelimited;
 pub use requests::json_problem;
 pub use scopes::parse_region;
-pub(super) use selectors::{is_foreign_selector, is_selector};
+pub(super) use selectors::{is_foreign_selector, is_selector, is_xpath};
 pub(super) use statement::{Parsed, parse};
 #[cfg(test)]
 pub(super) use {statement::takes_scopes, values::compare};

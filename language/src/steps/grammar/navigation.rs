@@ -29,9 +29,10 @@ const HOME: &str = "homepage|home page|site homepage|site home page|front page|f
 const SITE: &str = "site|website|web site|app|application";
 /// Words that make a destination something other than a page with that name.
 const NO_PAGE: &str = "next|back|end|start|beginning|main|home|landing|index|url|link|page|browser|step";
+const ARRIVALS: &str = "on|at|back on|redirected to|directed to|navigated to|taken to|brought to|sent to|returned to";
 
 pub(super) const DIALOG: &str = "alert|alertbox|alert box|confirmbox|confirm box|confirmation|confirmation box|prompt|\
-    browser dialog|browser alert|javascript alert|js alert";
+    confirmation alert|confirm alert|prompt alert|browser dialog|browser alert|javascript alert|js alert";
 
 enum Page {
     Address(String),
@@ -51,6 +52,7 @@ pub(in crate::steps) fn is_page_name(text: &str) -> bool {
 }
 
 fn go_to(parser: &mut Parser) -> Option<BrowserAction> {
+    parser.accept("open the browser and|open a browser and|open browser and|launch the browser and|launch browser and");
     let is_there = parser.has_actor && !parser.context.is_outcome && parser.accept("am on|am at|am viewing");
     // One also opens menus and files, so that verb needs the word "page".
     let opens = !is_there && parser.accept("open|load|launch|access|view");
@@ -126,7 +128,7 @@ pub(super) fn location(parser: &mut Parser) -> Option<Check> {
     // `I am on` alone may mean to go there.
     let is_claim = !parser.is_at("am on|am at");
     let negated = linking::be(parser).or_else(|| linking::verb(parser, "land|stay|remain|end up"))?;
-    parser.expect("on|at|redirected to|taken to|sent to|back on").filter(|()| is_claim && parser.has_actor)?;
+    parser.expect(ARRIVALS).filter(|()| is_claim && parser.has_actor)?;
     parser.accept("a");
     let Page::Address(address) = page(parser, false)? else { return None };
     let is_whole = address.starts_with(['/', '$']) || address.contains("://");
@@ -137,6 +139,12 @@ pub(super) fn location(parser: &mut Parser) -> Option<Check> {
     }
     let address = if is_whole { address } else { format!("/{}", address.trim_start_matches("./")) };
     compare_with_text(Subject::Url, Relation::Is, address, negated)
+}
+
+/// `I should see the login page`, where the team has named that page.
+pub(super) fn seen_page(parser: &mut Parser) -> Option<Check> {
+    let negated = linking::verb(parser, "see").filter(|_| parser.has_actor && parser.rest().ends_with(" page"))?;
+    compare_with_text(Subject::Url, Relation::Is, named_by_the_team(parser)?, negated)
 }
 
 fn history(parser: &mut Parser) -> Option<BrowserAction> {
@@ -161,8 +169,10 @@ fn browser_button(parser: &mut Parser) -> Option<BrowserAction> {
 fn answer_dialog(parser: &mut Parser) -> Option<BrowserAction> {
     // Moodle's "dialogue" is otherwise a part of the page.
     let nouns = if parser.is_at("confirming|dismissing") { "dialog|dialogue" } else { "dialog" };
-    let accept =
-        parser.choose(&[("accept|accepting|confirm|confirming", true), ("dismiss|dismissing|cancel", false)])?;
+    let accept = parser.choose(&[
+        ("accept|accepting|confirm|confirming", true),
+        ("dismiss|dismissing|cancel|reject|decline", false),
+    ])?;
     parser.accept("the");
     parser.accept("currently displayed");
     parser.expect(DIALOG).or_else(|| parser.expect(nouns))?;

@@ -24,7 +24,7 @@ const PLACES: &[(&str, Place)] = &[
 
 /// These say nothing of the kind of part.
 const ANY_PART: &str = "region|area|block|container";
-const WHOLE_PAGE: &str = "on the page|on page|in the page|on the screen|on screen|on the current page";
+const WHOLE_PAGE: &str = "on the page|on page|in the page|on the screen|on screen|on the current page|from the page";
 const MAX_REGION_WORDS: usize = 6;
 const MAX_WORDS_BEFORE_ROW: usize = 40;
 

@@ -71,6 +71,16 @@ pub(in crate::steps) fn is_foreign_selector(text: &str) -> bool {
         || (is_selector(text) && needs_jquery(text))
 }
 
+/// Where the noun is not "element", only what has an element's name after its slashes is sure to be XPath.
+pub(in crate::steps) fn is_xpath(text: &str) -> bool {
+    is_foreign_selector(text)
+        && text
+            .trim_start_matches(['(', '.', '/'])
+            .split(['/', '['])
+            .next()
+            .is_some_and(|name| name == "*" || is_tag(name))
+}
+
 /// A `:contains()` that ends a single selector is run.
 fn needs_jquery(selector: &str) -> bool {
     const ADDITIONS: &str = "contains eq gt lt first last even odd visible hidden selected input text button checkbox radio submit parent header";
@@ -94,7 +104,7 @@ pub(super) fn is_never_drawn(selector: &str) -> bool {
     selector.split([' ', '>', ',']).any(is_undrawn) || selector.replace(['"', '\''], "").contains("[type=hidden]")
 }
 
-fn is_tag(word: &str) -> bool {
+pub(super) fn is_tag(word: &str) -> bool {
     TAGS.split(' ').any(|tag| tag == word)
 }
 

@@ -10,7 +10,7 @@ use super::navigation::{DIALOG, is_address};
 use super::nouns::Noun;
 use super::parser::Parser;
 use super::patterns::undelimited;
-use super::selectors::is_never_drawn;
+use super::selectors::{is_never_drawn, is_tag};
 use super::things::{Thing, add_row, found, thing};
 use super::unquoted::is_capitalised;
 use super::values::compare_with_text;
@@ -60,12 +60,18 @@ pub(super) fn sight(parser: &mut Parser) -> Option<Check> {
     }
     let says_no = !negated && parser.accept("no");
     let negated = negated || says_no;
-    let is_indefinite = says_no || parser.accept("a|an") || (negated && parser.accept("any"));
+    let has_indefinite_article = !says_no && parser.accept("a|an");
+    let is_indefinite = says_no || has_indefinite_article || (negated && parser.accept("any"));
     let forms = [native_dialog, link, pattern, message, described_message, option, text_in, in_order, part_with];
     forms.iter().find_map(|form| parser.whole(|parser| form(parser, negated))).or_else(|| {
         let is_bare = !is_indefinite && !parser.is_at("the");
         let is_quoted = parser.is_at_quote();
-        let seen = thing(parser)?;
+        let mut seen = thing(parser)?;
+        // In `I should see a "img"`, the article makes it a tag more likely than a text.
+        if has_indefinite_article && is_quoted && seen.noun.is_none() && is_tag(&seen.target.text) {
+            parser.guess()?;
+            seen.target.by = By::Css;
+        }
         if let Some(check) = parser.whole(|parser| elements::state_word(parser, &seen, false).filter(|_| !negated)) {
             return Some(check);
         }

@@ -67,6 +67,7 @@ fn the_teams_pages_and_regions_need_no_quotes() {
         I am on the basket page => Go to /cart
         Go to "Basket" => Go to /cart
         I should be on the "basket" page => Verify the URL is "/cart"
+        I should not see the basket page => Verify the URL is not "/cart"
         Click "Help" in the top bar => Click "Help" in css "nav"
         I should not see "A" in the "Top bar" region => Verify "A" is not visible in css "nav"
         the checkout shows "A" => Verify "A" is visible in the "Payment" form in the dialog

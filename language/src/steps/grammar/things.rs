@@ -4,7 +4,7 @@ use troupe_protocol::{By, REGION_ROLES, Target};
 
 use super::nouns::{Noun, in_quotes, noun, noun_after_name};
 use super::parser::Parser;
-use super::selectors::{by_property, css, is_foreign_selector, is_selector, is_selector_or_tag};
+use super::selectors::{by_property, css, is_foreign_selector, is_selector, is_selector_or_tag, is_xpath};
 use super::unquoted::is_capitalised;
 use super::{message_words, scopes, unquoted};
 use crate::steps::target::{NAMELESS, named, ordinal};
@@ -159,6 +159,7 @@ fn quoted(parser: &mut Parser) -> Option<Thing> {
     let noun = leading.or_else(|| noun_after_name(parser));
     let target = match noun {
         Some(Noun::Element | Noun::Css) if is_foreign_selector(&text) => return None,
+        Some(Noun::Role(_) | Noun::List) if is_xpath(&text) => return None,
         Some(Noun::Css) => css(text),
         Some(Noun::Role("form")) if is_selector(&text) => css(text),
         Some(Noun::Element) if is_selector_or_tag(&text) => css(text),

@@ -25,13 +25,17 @@ const ENDS: &str = "is|are|isn't|aren't|should|shouldn't|must|will|does|doesn't|
     to be|to appear|to disappear|to have|to contain|to show|to become|to load|\
     in the|on the|in row|inside|within|near|next to|beside|below|above|under|to the left of|to the right of";
 
+/// In these, the first word is the label's own, and picks none of several.
+const ORDINAL_LABELS: &str = "first name|last name|first page button|first page link|last page button|last page link|\
+    last week|last month|last quarter|last year|first class|second class";
+
 /// These end a name such as "Sign in", and begin none.
 const PARTICLES: &str = "in|on|up|out|off";
 
 /// Some words and, if it follows them, their noun.
 pub(super) fn thing(parser: &mut Parser) -> Option<Thing> {
     parser.guess()?;
-    let nth = if parser.is_at("first name|last name") { None } else { ordinal(parser) };
+    let nth = if parser.is_at(ORDINAL_LABELS) { None } else { ordinal(parser) };
     if parser.is_at("main|primary") {
         return None;
     }
@@ -56,7 +60,7 @@ pub(super) fn name<T>(cursor: &mut Cursor, closes: impl Fn(&mut Cursor) -> Optio
     while words.len() < MAX_WORDS {
         let at = *cursor;
         let is = |phrases| { at }.accept(phrases);
-        let is_label = is("first name|last name");
+        let is_label = is(ORDINAL_LABELS);
         let picks = is(DESCRIBING) || is(NO_NAME) || is(ENDS) || ordinal(&mut { at }).is_some();
         if (picks && !is_label) || (words.is_empty() && (is(PARTICLES) || is("to"))) {
             return None;

@@ -78,6 +78,57 @@ fn words_are_not_taken_for_what_they_resemble() {
 }
 
 #[test]
+fn an_ordinal_a_tag_or_a_kind_is_not_taken_for_a_name() {
+    assert_read(
+        r#"
+        Click the last page button => ~Click the "last page" button
+        Click the last month tab => ~Click the "last month" tab
+        I should see a "img" within ".post" => ~Verify css "img" is visible in css ".post"
+        "Move into" "select" should exist => Verify the "Move into" field is visible"#,
+    );
+    assert_not_direct(
+        r#"
+        I should not see a "img" within ".post"
+        "Move into" "select" should not exist
+        I clear the inputfield "//html/body/form/input[1]"
+        I expect that button "//form/input" does not exist
+        Verify the button "(//*[@id='a'])[2]" is not visible"#,
+    );
+    for (text, reading) in [
+        ("Click the active tab", r#"~Click the "active" tab"#),
+        ("Click the Active tab", r#"Click the "Active" tab"#),
+        (r#"Click the "active" tab"#, r#"Click the "active" tab"#),
+        (r#"Click the "//" button"#, r#"Click the "//" button"#),
+    ] {
+        assert_eq!(printed(&read(&step(text))), reading);
+    }
+}
+
+#[test]
+fn steps_in_hurried_english_are_direct() {
+    assert_read(
+        r#"
+        user click login button => ~Click the "login" button
+        the user see "Hello" => Verify "Hello" is visible
+        clicks on "Save" => Click "Save"
+        I will click "Enable" => Click "Enable"
+        User enters Email as "a" and password as "b" => ~Fill "Email" with "a"; Fill "password" with "b"
+        Open browser and navigate to https://a.test/ => Go to https://a.test/
+        the user should be navigated to "/cart" => Verify the URL is "/cart"
+        I reject the confirmation alert => Dismiss the dialog
+        the modal closes => Verify the dialog is not visible
+        Verify the "Pay" modal disappears from the page => Verify the "Pay" dialog is not visible"#,
+    );
+    assert_not_direct(
+        r#"
+        I will not click "Enable"
+        the modal should not close
+        Delete "Kettle" from the page
+        I should see the login page"#,
+    );
+}
+
+#[test]
 fn a_step_with_two_meanings_is_not_direct() {
     assert_not_direct(
         r##"
