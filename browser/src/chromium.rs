@@ -17,6 +17,8 @@ use crate::socket::{self, Socket};
 use crate::{BrowserError, HostPattern, LaunchOptions, find_executable};
 
 const START_TIMEOUT: Duration = Duration::from_secs(20);
+/// A sound browser can be killed as it starts, as when memory is short. One that ends twice is taken to be broken.
+const MOST_STARTS: usize = 2;
 
 pub(crate) struct Chromium {
     pub(crate) connection: Connection,
@@ -65,13 +67,22 @@ impl Chromium {
     pub(crate) async fn launch(options: &LaunchOptions) -> Result<Self, BrowserError> {
         let path = find_executable(options.executable.as_deref(), options.headed)?;
         let failed = |cause: String| BrowserError::Launch { path: path.clone(), cause };
-        let (process, commands, answers) = Process::spawn(&path, options).map_err(|error| failed(error.to_string()))?;
-        let router = Arc::new(Router::default());
-        let connection = Connection::over_pipes(commands, answers, router.clone());
-        let Version { product, user_agent } = handshake(&connection).await.map_err(|error| match error {
-            BrowserError::Crashed => process.why_it_exited(path.clone()),
-            other => failed(other.to_string()),
-        })?;
+        let mut starts = 0;
+        let (process, router, connection, Version { product, user_agent }) = loop {
+            starts += 1;
+            let (process, commands, answers) =
+                Process::spawn(&path, options).map_err(|error| failed(error.to_string()))?;
+            let router = Arc::new(Router::default());
+            let connection = Connection::over_pipes(commands, answers, router.clone());
+            match handshake(&connection).await {
+                Ok(version) => break (process, router, connection, version),
+                Err(BrowserError::Crashed) if starts < MOST_STARTS => {
+                    tracing::debug!("the browser ended as it started")
+                }
+                Err(BrowserError::Crashed) => return Err(process.why_it_exited(path)),
+                Err(other) => return Err(failed(other.to_string())),
+            }
+        };
         process.discard_output().map_err(|error| failed(error.to_string()))?;
         // Not in a browser that we attach to, where it would pause the requests of all its other users too.
         connection.send(fetch::pause_outliving_requests());

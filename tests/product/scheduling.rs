@@ -138,11 +138,26 @@ fn a_worker_whose_browser_will_not_start_fails_no_test() {
     broken.reaches("the first test runs", || !visits(&site).is_empty());
     project.write("fickle.off", "");
     project.kill_browsers();
-    broken.reaches("it has tried thrice", || {
-        std::fs::read(project.path("fickle.tries")).is_ok_and(|tries| tries.len() >= 3)
+    broken.reaches("it has tried thrice, with two starts each", || {
+        std::fs::read(project.path("fickle.tries")).is_ok_and(|starts| starts.len() >= 6)
     });
     let _sound = worker(&project, &[]);
     assert!(wait(&project, &batch, 0).tests.iter().all(|test| test.attempts.len() == 1));
+}
+
+#[test]
+fn a_browser_that_is_killed_as_it_starts_costs_no_test_its_verdict() {
+    let (site, project) = (Site::start(), Project::new());
+    let real = troupe_browser::find_executable(None, false).unwrap();
+    let die_once = r#"rm "$0.doomed" 2>/dev/null && kill -9 $$"#;
+    let fickle = project.script("fickle", &format!("{die_once}\nexec '{}' \"$@\"", real.display()));
+    let batch = submit(&project, &suite(&site, [visit(&site, "a", &["Wait 2 seconds"])]), &[]);
+    let mut worker = worker(&project, &["--browser", &fickle]);
+    worker.reaches("the test runs", || !visits(&site).is_empty());
+    project.write("fickle.doomed", "");
+    project.kill_browsers();
+    assert_eq!(wait(&project, &batch, 0).tests[0].attempts.len(), 1);
+    assert!(!project.path("fickle.doomed").exists());
 }
 
 #[test]
