@@ -37,6 +37,17 @@ fn a_target_is_found_by_name_label_placeholder_or_text() {
 }
 
 #[test]
+fn a_name_that_is_one_slip_away_is_the_first_that_a_miss_offers() {
+    let mut cases = Cases::new();
+    let body =
+        ["Create", "Combat", "Carrot cake", "Casting", "Cart"].map(|name| format!("<button>{name}</button>")).concat();
+    for slip in ["Crat", "Cat", "Carrt", "Cast"] {
+        cases.fails(slip, &body, &[&format!(r#"Click "{slip}""#)], &[r#"nearest: button "Cart""#]);
+    }
+    cases.check();
+}
+
+#[test]
 fn the_best_match_wins_and_one_thing_counts_once() {
     let mut cases = Cases::new();
     for (name, body) in [

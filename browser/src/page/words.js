@@ -83,13 +83,26 @@ function urlHas(url, part) {
   return forms.some((form) => whole.test(form));
 }
 
+/** @param {string} a @param {string} b @returns {boolean} whether a letter is added, dropped, changed or swapped with the next, and no more */
+function isOneSlipApart(a, b) {
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  const [x, y] = [a.slice(same), b.slice(same)];
+  const isSwap = x[0] === y[1] && x[1] === y[0] && x.slice(2) === y.slice(2);
+  return isSwap || x.slice(1) === y || x === y.slice(1) || x.slice(1) === y.slice(1);
+}
+
 /** @param {string[]} texts @param {string} wanted @returns {string[]} the few that are most like it */
 function nearestTexts(texts, wanted) {
-  const pairs = (/** @type {string} */ text) => new Set([...plain(text)].map((letter, i, all) => letter + (all[i + 1] ?? '')));
-  const own = pairs(wanted);
+  const pairs = (/** @type {string} */ text) => new Set([...text].map((letter, i, all) => letter + (all[i + 1] ?? '')));
+  const sought = plain(wanted);
+  const own = pairs(sought);
   const scored = [...new Set(texts)].filter(Boolean).map((text) => {
-    const theirs = pairs(text);
-    return { text, score: [...own].filter((pair) => theirs.has(pair)).length / (own.size + theirs.size) };
+    const found = plain(text);
+    const theirs = pairs(found);
+    const shared = [...own].filter((pair) => theirs.has(pair)).length / (own.size + theirs.size);
+    // One slip can leave a short word no pair in common: "Crat" and "Cart".
+    return { text, score: shared + (isOneSlipApart(sought, found) ? 1 : 0) };
   });
   return scored.sort((a, b) => b.score - a.score).slice(0, 5).map(({ text }) => text);
 }
