@@ -99,6 +99,30 @@ fn a_page_passes_once_it_is_approved_and_fails_when_it_changes() {
 }
 
 #[test]
+fn a_text_that_is_ignored_hides_its_own_line_and_no_more() {
+    let (site, project) = (Site::start(), Project::new());
+    let bodies = [
+        "<main><b>Order date:</b> DATE<table><tr><td>PRICE</table></main>",
+        "<div>Order date: DATE<br>Total: PRICE</div>",
+        "<pre>Order date: DATE\nTotal: PRICE</pre>",
+    ];
+    let tests = |date: &str, price: &str| -> Vec<Value> {
+        let test_of = |(place, body): (usize, &&str)| {
+            let path = format!("/{place}-{date}-{price}");
+            site.page(&path, &format!("<h1>Order</h1>{}", body.replace("DATE", date).replace("PRICE", price)));
+            test(&path, &path, &[&format!(r#"the page looks like "{place}" ignoring "Order date" within 3 seconds"#)])
+        };
+        bodies.iter().enumerate().map(test_of).collect()
+    };
+    project.run(&suite(&site, &tests("May", "10")), &[]).exits(1);
+    project.troupe(&["approve"]).exits(0);
+    let results = project.run(&suite(&site, &[tests("June", "10"), tests("May", "99")].concat()), &[]).results();
+    let (other_date, other_price) = results.tests.split_at(bodies.len());
+    other_date.iter().for_each(|test| assert_eq!(test.verdict, Some(Verdict::Passed), "{test:#?}"));
+    other_price.iter().for_each(|test| assert_mentions(&failure(test).message, &["%) differ"]));
+}
+
+#[test]
 fn baselines_go_to_a_server_and_new_pictures_come_back() {
     let (site, service, pipeline) = (Site::start(), Project::new(), Project::new());
     let server = Served::start(&service, "1");

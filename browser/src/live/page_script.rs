@@ -52,6 +52,7 @@ const FILES: &[&str] = &[
     include_str!("../page/mask.js"),
     include_str!("../page/storage.js"),
     include_str!("../page/looks.js"),
+    include_str!("../page/ignoring.js"),
     include_str!("../page/state.js"),
 ];
 

@@ -29,31 +29,6 @@ function styleForPicture(element, style) {
   afterPicture.push(() => animation.cancel());
 }
 
-/** @param {Element} element @param {Target} target @param {Sight} sight @returns {Element[]} it, and its value if it is only a label */
-function withValueOf(element, target, sight) {
-  const isLabel = !target.by && !target.role && !isControl(element) && squashed(sight.textOf(element)) === squashed(target.text);
-  if (!isLabel) return [element];
-  const column = matchesOf({ text: target.text, role: 'cell' }, 'any', sight)?.elements ?? [];
-  if (column.length && closestWhere(element, (up) => fitsCss(up, 'thead, [role=columnheader], tr:not(:has(td))'))) return column;
-  const label = closestWhere(element, (up) => fitsCss(up, 'dt, th, td') && sight.textOf(up) === sight.textOf(element)) ?? element;
-  let next = label.nextSibling;
-  while (next && !(next instanceof Element) && !(next instanceof Text && /\S/.test(next.data))) next = next.nextSibling;
-  if (next instanceof Text) return [parentOf(label) ?? label];
-  return next instanceof Element && (fitsCss(label, 'dt') || sharesLine(boxOf(label), boxOf(next))) ? [label, next] : [label];
-}
-
-/** Hides every match. @param {Target | null} target or else the regions of the innermost scope */
-function leaveOutOfPicture(target) {
-  const sight = new Sight();
-  const { levels, problem } = confinement(sight);
-  if (problem) return;
-  const found = target
-    ? nthOf(matchesOf(target, 'any', sight)?.elements ?? [], target.nth).flatMap((element) => withValueOf(element, target, sight))
-    : (levels.at(-1) ?? []).flat(2).filter((node) => node instanceof Element);
-  for (const element of found) styleForPicture(element, { filter: 'opacity(0)', opacity: 0 });
-  leftOutOfPicture.push(...found);
-}
-
 /** Begins to load the images that would wait to be scrolled to. @returns {Promise<Problem | null>} what has yet to come */
 async function loadForPicture() {
   const isShown = (/** @type {Element} */ image) => image.checkVisibility() && !leftOutOfPicture.some((hidden) => encloses(hidden, image));
