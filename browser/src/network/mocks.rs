@@ -49,7 +49,7 @@ pub(crate) enum StandIn {
 
 #[derive(Debug, Default)]
 pub(crate) struct Mocks {
-    /// The latest that fits is used.
+    /// Of those that fit, the latest answer and the latest mere delay are used.
     rules: Vec<MockRule>,
     is_offline: bool,
     /// By id, since they were last taken.
@@ -107,22 +107,20 @@ impl Mocks {
         let asks_leave = |(name, _): &&(String, String)| name.eq_ignore_ascii_case("access-control-request-method");
         let asked_for = request.headers.iter().find(asks_leave).filter(|_| request.method == "OPTIONS");
         let method = asked_for.map_or(&request.method, |(_, method)| method);
-        let rule = self.rules.iter().rfind(|rule| fits_request(&rule.request, method, &request.url));
+        let fitting = || self.rules.iter().rev().filter(|rule| fits_request(&rule.request, method, &request.url));
+        let only_delays = |rule: &&MockRule| matches!(rule.reply, MockReply::Site);
+        let (answer, delay) = (fitting().find(|rule| !only_delays(rule)), fitting().find(only_delays));
         if asked_for.is_some() {
-            let is_answered = rule.is_some_and(|rule| !matches!(rule.reply, MockReply::Site));
-            return (is_answered.then_some(StandIn::Preflight), Duration::ZERO);
+            return (answer.map(|_| StandIn::Preflight), Duration::ZERO);
         }
         self.sent.record(method, &request.url, body);
-        let Some(rule) = rule else { return (None, Duration::ZERO) };
-        *self.uses.entry(rule.id).or_default() += 1;
-        let stand_in = match rule.reply.clone() {
-            MockReply::Response { status, content_type, body } => {
-                Some(StandIn::Response { status, content_type, body })
-            }
-            MockReply::NetworkFailure => Some(StandIn::NetworkFailure),
-            MockReply::Site => None,
-        };
-        (stand_in, rule.delay)
+        let used = || answer.into_iter().chain(delay);
+        used().for_each(|rule| *self.uses.entry(rule.id).or_default() += 1);
+        let stand_in = answer.map(|rule| match rule.reply.clone() {
+            MockReply::Response { status, content_type, body } => StandIn::Response { status, content_type, body },
+            _ => StandIn::NetworkFailure,
+        });
+        (stand_in, used().map(|rule| rule.delay).sum())
     }
 }
 
@@ -148,6 +146,16 @@ mod tests {
         let requests = [("POST", "/api/cart?a=1"), ("GET", "/api/cart"), ("PUT", "/api/b/c"), ("GET", "/a?b=/api/c")];
         let answered = requests.map(|(method, path)| mocks.paused(&paused("tab", method, path), b"").0.is_some());
         assert_eq!((answered, mocks.take_uses()), ([true, true, true, false], [(1, 2), (2, 1)].into()));
+    }
+
+    #[test]
+    fn a_delay_holds_back_a_mocks_answer_and_sends_nothing_to_the_site() {
+        let (second, mut mocks) = (Duration::from_secs(1), Mocks::default());
+        mocks.add(rule(1, None, "/pay"));
+        mocks.add(MockRule { reply: MockReply::Site, delay: second, ..rule(2, None, "/*") });
+        let [mocked, other] = ["/pay", "/cart"].map(|path| mocks.paused(&paused("tab", "POST", path), b""));
+        assert_eq!([(mocked.0.is_some(), mocked.1), (other.0.is_some(), other.1)], [(true, second), (false, second)]);
+        assert_eq!(mocks.take_uses(), [(1, 1), (2, 2)].into());
     }
 
     #[test]

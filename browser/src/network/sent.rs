@@ -89,11 +89,37 @@ fn fits_url(pattern: &str, url: &str) -> bool {
     fits(pattern, url) || (url.contains('%') && fits(pattern, &percent_decode_str(url).decode_utf8_lossy()))
 }
 
-/// As it is, or as a form encodes it.
+/// `name=value` is a whole field of a form. Any other text may be anywhere, but cuts no word or number.
 fn has_text(body: &[u8], text: &str) -> bool {
-    let body = String::from_utf8_lossy(body);
-    let is_form = body.contains('=') && !body.contains([' ', '"', '\n']);
-    body.contains(text) || (is_form && percent_decode_str(&body.replace('+', " ")).decode_utf8_lossy().contains(text))
+    let raw = String::from_utf8_lossy(body);
+    let is_form = raw.contains('=') && !raw.contains([' ', '"', '\n']);
+    let fields = url::form_urlencoded::parse(body).filter(|_| is_form).map(|(name, value)| format!("{name}={value}"));
+    let fields: Vec<String> = fields.collect();
+    let has_field = |wanted: &str| {
+        let is_in_multipart = |(name, value)| raw.contains(&format!("; name=\"{name}\"\r\n\r\n{value}\r\n"));
+        let as_sent = raw.split('&').filter(|_| is_form);
+        fields.iter().map(String::as_str).chain(as_sent).any(|field| field == wanted)
+            || wanted.split_once('=').is_some_and(is_in_multipart)
+    };
+    has_field(text)
+        || text.split('&').all(has_field)
+        || (!(is_form && text.contains('='))
+            && fields.iter().map(String::as_str).chain([&*raw]).any(|part| has_whole(part, text)))
+}
+
+fn has_whole(body: &str, text: &str) -> bool {
+    let runs_on = |left: &str, right: &str| {
+        let is_in_number = left.ends_with(|c: char| c.is_ascii_digit())
+            && right.strip_prefix('.').is_some_and(|decimals| decimals.starts_with(|c: char| c.is_ascii_digit()));
+        // Only in ASCII, since other scripts have no spaces between words.
+        let is_in_word = |c: char| c.is_ascii_alphanumeric();
+        is_in_number || (left.ends_with(is_in_word) && right.starts_with(is_in_word))
+    };
+    body.match_indices(text).any(|(at, _)| {
+        // In JSON, the letter of `\n` is no part of the word after it.
+        let follows_escape = ["\\n", "\\r", "\\t"].iter().any(|escape| body[..at].ends_with(escape));
+        (follows_escape || !runs_on(&body[..at], text)) && !runs_on(text, &body[at + text.len()..])
+    })
 }
 
 /// An object may have more keys than are wanted. A list has exactly the wanted items, in order.
@@ -131,5 +157,18 @@ mod tests {
     fn a_text_is_found_in_a_form_as_it_was_typed() {
         assert!(has_text(b"name=Ada+L&mail=a%40b.test", "name=Ada L&mail=a@b.test"));
         assert!(!has_text(br#"{"sum":"1+2=3"}"#, "1 2"));
+    }
+
+    #[test]
+    fn a_field_is_whole_and_no_word_or_number_is_cut() {
+        let form = b"count=20&discount=5&name=Ada+King&shop=A%26B";
+        let fitting = ["count=20", "name=Ada King&count=20", "name=Ada+King", "shop=A&B", "Ada King"];
+        assert_eq!(fitting.map(|text| has_text(form, text)), [true; 5]);
+        assert_eq!(["count=2", "count=5", "name=Ada", "Kin"].map(|text| has_text(form, text)), [false; 4]);
+        let json = br#"{"count":20,"price":2.5,"note":"Dear\nAda"}"#;
+        let texts = [r#""count":20"#, "Ada", r#""count":2"#, r#""price":2"#];
+        assert_eq!(texts.map(|text| has_text(json, text)), [true, true, false, false]);
+        let multipart = b"--b\r\nContent-Disposition: form-data; name=\"count\"\r\n\r\n20\r\n--b--";
+        assert_eq!(["count=20", "count=2"].map(|text| has_text(multipart, text)), [true, false]);
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use troupe_browser::{Miss, MissKind};
-use troupe_protocol::{Checkpoint, Details, Ending, EventBody, Fact, SentCheck, Verdict};
+use troupe_protocol::{BrowserAction, Check, Checkpoint, Details, Ending, EventBody, Fact, SentCheck, Verdict};
 
 use super::halt::Halt;
 use super::holder::Holder;
@@ -43,6 +43,12 @@ pub(super) async fn check_sent(
     };
     if !has_had_page && session.simulator().requests_sent() == 0 {
         return miss("no page has been opened".to_owned(), Vec::new());
+    }
+    // The browser judges of this check only whether the page is fit for a negative one.
+    if check.times == Some(0)
+        && let Err(unfit) = session.perform(&BrowserAction::Verify(Check::NoFailedRequests), timeout).await?
+    {
+        return Ok(Err(unfit));
     }
     let count = || logged + page.request_count().unlogged(session, check, &wording);
     let (least, deadline) = (check.times.unwrap_or(1), holder.clock().elapsed() + timeout);
