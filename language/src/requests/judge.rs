@@ -33,9 +33,18 @@ impl Response {
         let mut values = self.select(path)?;
         match values.len() {
             0 => Err(format!("the response has nothing at {path}: {}", self.shown_body())),
-            1 if !path.contains("[*]") && !path.contains(".*") => Ok(values.remove(0)),
+            1 if !has_wildcard(path) => Ok(values.remove(0)),
             _ => Ok(values.into()),
         }
+    }
+
+    /// Whether each of the values that `subject` selects passes `test`. Of most subjects there is one.
+    fn each(&self, subject: &Subject, test: impl Fn(&Value) -> Result<bool, String>) -> Result<bool, String> {
+        let values = match subject {
+            Subject::Response { part: ResponsePart::At(path) } => self.select(path)?,
+            _ => vec![self.value(subject)?],
+        };
+        values.iter().try_fold(true, |all, value| Ok(test(value)? && all))
     }
 
     pub fn shown_body(&self) -> &str {
@@ -66,9 +75,14 @@ impl Response {
     }
 }
 
-/// A string without its quotes, and any other value as JSON.
+fn has_wildcard(path: &str) -> bool {
+    path.contains("[*]") || path.contains(".*")
+}
+
+/// A string without its quotes, and any other value as JSON. `null` is no value.
 pub fn read_response(response: &Response, subject: &Subject) -> Result<String, String> {
-    response.value(subject).map(|value| text_of(&value))
+    let value = response.value(subject)?;
+    if value.is_null() { Err("it is null".to_owned()) } else { Ok(text_of(&value)) }
 }
 
 /// `check` has its placeholders filled in.
@@ -81,8 +95,12 @@ pub fn judge_response(response: &Response, check: &Check) -> Result<(), String> 
     let (subject, value, holds) = match check.bare() {
         Check::Holds { claim: Assertion::Compare { subject, relation, to }, negated } => {
             let value = response.value(subject)?;
-            let is_so = relates(&value, *relation, &operand(to)?)?;
-            (subject, value, is_so != *negated)
+            let other = operand(to)?;
+            let holds_of = |value: &Value| Ok(relates(value, *relation, &other)? != *negated);
+            // A list of values is never one value, so "is not" would hold of any.
+            let is_of_list = *relation == Relation::Contains || serde_json::from_str::<Vec<Value>>(&other).is_ok();
+            let holds = if is_of_list { holds_of(&value) } else { response.each(subject, holds_of) }?;
+            (subject, value, holds)
         }
         Check::Holds { claim: Assertion::Differs { subject, by, more, than }, negated } => {
             let value = response.value(subject)?;
@@ -92,7 +110,8 @@ pub fn judge_response(response: &Response, check: &Check) -> Result<(), String> 
         }
         Check::Pattern { source: Source::Subject { subject }, pattern } => {
             let value = response.value(subject)?;
-            let is_so = compile_pattern(pattern)?.is_match(&text_of(&value));
+            let pattern = compile_pattern(pattern)?;
+            let is_so = response.each(subject, |value| Ok(!value.is_null() && pattern.is_match(&text_of(value))))?;
             (subject, value, is_so)
         }
         other => return Err(format!("a response cannot show that {other}")),
@@ -128,6 +147,7 @@ fn is(value: &Value, text: &str) -> bool {
         Value::String(own) => own == text,
         Value::Number(own) => order(&own.to_string(), text) == Ok(Ordering::Equal),
         // `is empty` is read as `is ""`.
+        Value::Null if text.is_empty() => true,
         Value::Array(items) if text.is_empty() => items.is_empty(),
         Value::Object(members) if text.is_empty() => members.is_empty(),
         other => serde_json::from_str::<Value>(text).is_ok_and(|wanted| wanted == *other),
@@ -148,6 +168,7 @@ fn relates(value: &Value, relation: Relation, other: &str) -> Result<bool, Strin
     let own = text_of(value);
     Ok(match relation {
         Relation::Is => is(value, other),
+        Relation::Contains | Relation::StartsWith | Relation::EndsWith | Relation::HasWord if value.is_null() => false,
         Relation::Contains if value.is_array() || value.is_object() => has(value, other),
         Relation::Contains => own.contains(other),
         Relation::StartsWith => own.starts_with(other),

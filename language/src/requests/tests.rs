@@ -111,7 +111,7 @@ fn a_bad_step_has_a_problem_before_it_runs() {
 
 #[test]
 fn each_check_holds_and_fails_as_it_should() {
-    let body = r#"{"id": 9007199254740993, "price": 2.50, "zip": "007", "paid": false, "none": [],
+    let body = r#"{"id": 9007199254740993, "price": 2.50, "zip": "007", "paid": false, "none": [], "unset": null,
         "items": [{"name": "Red kettle"}, {"name": "Mug"}]}"#;
     let headers = vec![("etag".to_owned(), "7".to_owned())];
     let response = Response { url: "http://shop.test/a".to_owned(), status: 201, headers, body: body.to_owned() };
@@ -128,6 +128,13 @@ fn each_check_holds_and_fails_as_it_should() {
         (r#"at "$.items""#, "has 2 items", "has 1 item"),
         (r#"at "$.items""#, r#"contains "Mug""#, r#"does not contain "Mug""#),
         (r#"at "$.items[*].name""#, r#"contains "Red kettle""#, r#"contains "kettle""#),
+        (r#"at "$.items[*].name""#, r#"is not "Cup""#, r#"is not "Mug""#),
+        (r#"at "$.items[*].name""#, r#"matches "[A-Z]""#, r#"matches "Mug""#),
+        (r#"at "$.items[*].name""#, r#"is '["Red kettle", "Mug"]'"#, r#"is "Mug""#),
+        (r#"at "$.items""#, "is not null", "is null"),
+        (r#"at "$.unset""#, "is empty", "is not empty"),
+        (r#"at "$.unset""#, "is null", r#"matches "\w+""#),
+        (r#"at "$.unset""#, r#"does not contain "l""#, r#"starts with "n""#),
         (r#"header "ETag""#, "is 7", r#"contains "8""#),
         ("body", r#"matches "Mug""#, r#"matches "Cup""#),
         ("URL", r#"ends with "/a""#, r#"ends with "/b""#),
