@@ -126,6 +126,28 @@ fn a_pattern_takes_all_of_a_secret_or_none_of_it() {
 }
 
 #[test]
+fn what_a_field_has_kept_of_a_secret_is_not_shown_and_another_spelling_is_not_remembered() {
+    let (site, project) = (Site::start(), Project::new());
+    let piece = &PASSWORD[..PASSWORD.len() - 2];
+    site.page("/short", &format!("<input aria-label=Word maxlength={}>", piece.len()));
+    let cut = [
+        "Go to /short",
+        r#"Type "${secret.PASSWORD}" into "Word" key by key"#,
+        r#"Verify "Word" has value "x" within 1 second"#,
+    ];
+    site.page("/long", "<input aria-label=Word id=word>");
+    let respelled = [
+        "Go to /long",
+        r#"Fill "Word" with "${secret.PASSWORD}""#,
+        r#"Remember the result of the script "word.value.toUpperCase()" as word"#,
+    ];
+    let tests = json!([{"steps": cut}, {"steps": respelled}]);
+    let run = project.run(&json!({"base_url": site.url(), "tests": tests}), &[]);
+    assert!(!run.output().contains(piece), "{run}");
+    run.mentions(&["a part of ${secret.PASSWORD}", "PASSWORD in other letter case"]);
+}
+
+#[test]
 fn a_one_time_code_goes_only_to_the_hosts_of_its_seed() {
     let (own, other, project) = (Site::start(), Site::start(), Project::new());
     let fill = r#"Fill "Password" with "${totp.SEED}""#;

@@ -61,7 +61,7 @@ pub(crate) fn page_view(page: &PageControls, secrets: &Secrets) -> PageView {
             name: shown(whole.around(&control.name)),
             words: hover.split_once(' ').map(|(_verb, words)| words.to_owned()).unwrap_or_default(),
             step: print(usual_action(control)),
-            state: (!control.state.is_empty()).then(|| shown(&control.state)),
+            state: (!control.state.is_empty()).then(|| shown(&secrets.without_quoted_pieces(&control.state))),
         }
     };
     PageView {

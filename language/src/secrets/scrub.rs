@@ -35,10 +35,46 @@ impl Secrets {
         for span in self.spans(&self.ungarbled(text)) {
             match span {
                 Span::Open(text) | Span::Placeholder(text) => push_literal(&mut template, text),
-                Span::Secret(_, pattern) => push_placeholder(&mut template, &format!("secret.{}", pattern.name)),
+                Span::Secret(found, pattern) => {
+                    push_placeholder(&mut template, &format!("secret.{}", self.spelled(found).unwrap_or(&pattern.name)))
+                }
             }
         }
         template
+    }
+
+    /// The secret that `text` has in other letter case, if any. Its template would stand for another text.
+    pub fn in_other_case<'a>(&'a self, text: &'a str) -> Option<&'a str> {
+        self.spans(text).into_iter().find_map(|span| match span {
+            Span::Secret(found, pattern) if self.spelled(found).is_none() => {
+                let is_same_but_case = self.expose(&pattern.name)?.to_lowercase() == found.to_lowercase();
+                is_same_but_case.then_some(pattern.name.as_str())
+            }
+            _ => None,
+        })
+    }
+
+    /// The secret whose value is exactly `text`.
+    fn spelled(&self, text: &str) -> Option<&str> {
+        self.entries().find(|(_, value)| *value == text).map(|(name, _)| name)
+    }
+
+    /// Scrubs, and also hides a quoted text that is the first half of a value or more, as a field with a `maxlength` keeps.
+    pub fn without_quoted_pieces(&self, text: &str) -> String {
+        let mut text = self.scrub(text);
+        for (name, value) in self.entries() {
+            let mut pieces = value
+                .char_indices()
+                .map(|(end, _)| &value[..end])
+                .filter(|piece| 2 * piece.len() >= value.len() && self.has_piece(piece));
+            // The shortest is in every longer one, and nearly no text has it.
+            if let Some(shortest) = pieces.next().filter(|shortest| text.contains(shortest)) {
+                for piece in pieces.rev().chain([shortest]) {
+                    text = text.replace(&format!("\"{piece}\""), &format!("\"a part of {OPENING}{name}}}\""));
+                }
+            }
+        }
+        text
     }
 
     /// Where in `text` the values are, for one who is about to cut it.

@@ -126,6 +126,28 @@ fn a_template_of_a_text_stands_for_that_text() {
 }
 
 #[test]
+fn a_value_in_other_letter_case_is_told_unless_a_secret_has_that_spelling() {
+    let named = |pairs: &[(&str, &str)]| {
+        Secrets::from_iter(pairs.iter().map(|(name, value)| (name.to_string(), value.to_string())))
+    };
+    let one = named(&[("A", "AdaKing")]);
+    assert_eq!(["/u/adaking", "/u/AdaKing", "/u/bob"].map(|text| one.in_other_case(text)), [Some("A"), None, None]);
+    let both = named(&[("A", "AdaKing"), ("B", "adaking")]);
+    assert_eq!(both.in_other_case("/u/adaking"), None);
+    assert_eq!(both.to_template("adaking AdaKing"), "${secret.B} ${secret.A}");
+}
+
+#[test]
+fn most_of_a_value_in_quotes_is_hidden() {
+    let secrets = Secrets::from_iter([("P".to_owned(), "hunter2 &Zq9".to_owned())]);
+    assert_eq!(
+        secrets.without_quoted_pieces(r#"value "hunter2 &Z"; required"#),
+        r#"value "a part of ${secret.P}"; required"#
+    );
+    assert_eq!(secrets.without_quoted_pieces(r#""hunt" hunter2"#), r#""hunt" hunter2"#);
+}
+
+#[test]
 fn concealing_names_the_encoding() {
     let secrets = secrets(&[("P", "a b\"%"), ("Q", "Hunter2"), ("R", "hunter2")]);
     for (text, concealed) in [

@@ -43,6 +43,17 @@ impl Holder {
         &self.control.clock
     }
 
+    /// What is kept of a value that a step remembers for a request or a script, where letter case counts.
+    pub(super) fn exact_template(&self, value: &str) -> Result<String, Halt> {
+        match self.secrets().in_other_case(value) {
+            Some(name) => Err(Halt::error(format!(
+                "the value has the secret {name} in other letter case, and would be remembered changed: \
+                 set a second secret to that spelling"
+            ))),
+            None => Ok(self.secrets().to_template(value)),
+        }
+    }
+
     pub(super) fn secrets(&self) -> &Secrets {
         &self.host.secrets
     }

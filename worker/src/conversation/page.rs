@@ -251,9 +251,10 @@ impl Page {
     }
 
     pub(super) fn found(&self, miss: &Miss) -> String {
-        let listed: Vec<String> =
-            miss.listed.iter().map(|text| self.holder.secrets().clip(text, LISTED_LENGTH)).collect();
-        let found = self.holder.secrets().scrub(&miss.found);
+        let secrets = self.holder.secrets();
+        let shown = |text: &String| secrets.clip(&secrets.without_quoted_pieces(text), LISTED_LENGTH);
+        let listed: Vec<String> = miss.listed.iter().map(shown).collect();
+        let found = secrets.scrub(&miss.found);
         if listed.is_empty() { found } else { format!("{found}: {}", listed.join("; ")) }
     }
 
@@ -263,7 +264,8 @@ impl Page {
         if symptoms.kind == FailureKind::Other && miss.kind == MissKind::Target {
             symptoms.kind = FailureKind::Target;
         }
-        symptoms.texts_mut().for_each(|text| *text = self.holder.secrets().clip(text, LINE_LENGTH));
+        let secrets = self.holder.secrets();
+        symptoms.texts_mut().for_each(|text| *text = secrets.clip(&secrets.without_quoted_pieces(text), LINE_LENGTH));
         symptoms
     }
 

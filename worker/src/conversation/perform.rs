@@ -289,7 +289,7 @@ impl<'a> Performance<'a> {
         {
             let result = script_result(page)?;
             observation.content += &format!(": \"{}\"", holder.secrets().clip(&result, 300));
-            self.remembered.insert(name.clone(), holder.secrets().to_template(&result));
+            self.remembered.insert(name.clone(), holder.exact_template(&result)?);
         }
         Ok(observation)
     }

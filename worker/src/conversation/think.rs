@@ -26,7 +26,10 @@ pub(super) async fn outline_of(holder: &Holder, page: &mut Page) -> Result<Vec<S
     page.session().let_settle(holder.step_timeout().min(LONGEST_SETTLING)).await?;
     let lines = page.session().outline().await?.unwrap_or_else(|| vec!["The page does not respond.".to_owned()]);
     page.refresh().await?;
-    Ok(outline::parts(&holder.secrets().scrub(&lines.join("\n"))))
+    // Whole first, since a secret may have several lines.
+    let scrubbed = holder.secrets().scrub(&lines.join("\n"));
+    let lines: Vec<String> = scrubbed.split('\n').map(|line| holder.secrets().without_quoted_pieces(line)).collect();
+    Ok(outline::parts(&lines.join("\n")))
 }
 
 /// Puts questions to an agent's model.

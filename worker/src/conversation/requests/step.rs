@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use troupe_language::requests::{FilledRequest, Response, fill_request};
-use troupe_protocol::{Act, ApiRequest, BrowserAction, Checkpoint, Observation, Symptoms};
+use troupe_protocol::{Act, ApiRequest, BrowserAction, Checkpoint, Observation, Subject, Symptoms, subjects_read};
 
 use super::cookies::Cookies;
 use super::redirects::Journey;
@@ -27,9 +27,11 @@ const BETWEEN_POLLS: Duration = Duration::from_millis(250);
 pub(in crate::conversation) struct LatestResponse(Arc<Mutex<Option<Arc<Answered>>>>);
 
 impl LatestResponse {
-    /// For the action that failed, if it sent a request that got an error status.
+    /// For the action that failed, if it sent a request that got an error status, or checked that status.
     pub(in crate::conversation) fn symptoms_of(&self, failed: &Act, secrets: &Secrets) -> Option<Symptoms> {
-        let answered = self.0.lock().clone().filter(|answered| answered.action == failed.seq)?;
+        let checks_status =
+            failed.action.in_browser().is_some_and(|action| subjects_read(&action).contains(&&Subject::Status));
+        let answered = self.0.lock().clone().filter(|answered| answered.action == failed.seq || checks_status)?;
         let mut symptoms = Symptoms::default();
         symptoms.status = Some(answered.response.status).filter(|status| *status >= 400);
         symptoms.url = Some(secrets.clip(&answered.response.url, FOUND_LENGTH));
@@ -178,7 +180,7 @@ impl OffPage<'_> {
                 )));
             }
             (Ok(Some(value)), BrowserAction::Remember { name, .. }) => {
-                self.checkpoint.remembered.insert(name.clone(), holder.secrets().to_template(&value));
+                self.checkpoint.remembered.insert(name.clone(), holder.exact_template(&value)?);
                 Ok(format!("\"{value}\""))
             }
             (seen, _) => seen.map(|_| String::new()),
