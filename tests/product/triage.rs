@@ -28,6 +28,8 @@ fn failures_are_grouped_by_what_was_the_matter_and_each_is_told_once() {
             "/gone" => (404, "Sorry"),
             "/declined" => (200, "<p role=alert>Card declined</p>"),
             "/sold-out" => (200, "<p role=alert>Out of stock</p>"),
+            "/forbidden" => (403, "Sorry"),
+            "/plain" => (200, "<button onclick='out.append(location.hash.slice(1))'>Pay</button><p id=out></p>"),
             _ => (200, "Sorry"),
         };
         format!("HTTP/1.1 {status} X\r\nContent-Type: text/html\r\nConnection: close\r\n\r\n<!doctype html>{body}")
@@ -44,18 +46,25 @@ fn failures_are_grouped_by_what_was_the_matter_and_each_is_told_once() {
         ["broken", "broken-too", "gone", "typo", "declined", "sold-out"].map(|page| at(page, &format!("/{page}"))),
     );
     tests.extend(["Address2", "Phone1"].map(fills));
+    let pays = |word: &str| json!({"name": word, "steps": [format!("Go to /plain#{word}"), r#"Click "Pay""#, check]});
+    tests.extend(["Expired", "Unstocked"].map(pays));
+    let sends = |path: &str| json!({"name": format!("send {path}"), "steps": [format!("Send GET /{path}"), "Verify the response status is 201"]});
+    tests.extend(["broken", "forbidden"].map(sends));
     let project = Project::new();
     project.write("night.json", json!({"name": "Night", "base_url": format!("http://{site}"), "tests": tests}));
     let run =
         project.troupe(&["run", "night.json", "--html", "out", "--screenshots", "off", "--workers", "3"]).exits(1);
 
-    let alone = ["gone", "typo", "declined", "sold-out", "Address2", "Phone1"].map(|name| vec![name]);
-    let expected = [vec!["down a", "down b", "down c"], vec!["broken", "broken-too"]].into_iter().chain(alone);
+    let alone =
+        ["gone", "typo", "declined", "sold-out", "Address2", "Phone1", "Expired", "Unstocked", "send forbidden"]
+            .map(|name| vec![name]);
+    let expected =
+        [vec!["down a", "down b", "down c"], vec!["broken", "broken-too", "send broken"]].into_iter().chain(alone);
     let index = project.read("out/index.html");
     assert_eq!(groups(&index), expected.map(|names| names.into_iter().map(str::to_owned).collect()).collect(), "{run}");
-    assert_mentions(&index, &["11 tests, 8 causes", &format!("HTTP 500 from {site}"), "no page loads"]);
+    assert_mentions(&index, &["15 tests, 11 causes", &format!("HTTP 500 from {site}"), "no page loads"]);
     let times = |words: &str| run.stdout.matches(words).count();
-    assert_eq!(["FAILED", "says \"Card declined", "cannot be loaded"].map(times), [8, 1, 1], "{run}");
+    assert_eq!(["FAILED", "says \"Card declined", "cannot be loaded"].map(times), [11, 1, 1], "{run}");
     assert_mentions(&run.stdout, &["2 more tests with this cause", "down c"]);
 }
 

@@ -9,6 +9,7 @@ const PROGRESS = /\.\.\.|^(?!something|nothing|warning|missing)\w+ing\b|\b(wait|
 /** A longer text is a part of the page that happens to be live. */
 const LONGEST_NOTICE = 300;
 const MOST_NOTICES = 4;
+const MOST_LINES_OF_ANSWER = 2;
 
 /** @type {Set<string>} those that have shown since the last action */
 let noticesSeen = new Set();
@@ -112,18 +113,31 @@ function checkSubmitted() {
   return listed.length ? { problem: 'the browser refused the form', listed: listed.slice(0, MOST_NOTICES) } : null;
 }
 
+/** A few lines are the page's answer, whatever their words, and many are its content. @param {Element[]} all @returns {string[]} those that the last action brought */
+function plainAnswer(all) {
+  if (!beforeAction) return [];
+  const before = new Set(beforeAction.text.split('\n').map(foldSpace));
+  const isNew = (/** @type {string} */ line) => !before.has(line) && /\p{L}/u.test(line) && line.length <= LONGEST_NOTICE;
+  const added = [...new Set(roughText(all).split('\n').map(foldSpace))].filter(isNew);
+  // What the test has checked for is no surprise.
+  return added.length <= MOST_LINES_OF_ANSWER ? added.filter((line) => ![...checkedTexts].some((checked) => says(line, checked))) : [];
+}
+
 /** @returns {{lines: string[], alerts: string[]}} sentences for a person, and the page's own words among them */
 function whatPageSays() {
   const [sight, all] = [new Sight(), allElements()];
-  const present = noticesAmong(all.filter((element) => fitsCss(element, NOTICES)));
+  const marked = noticesAmong(all.filter((element) => fitsCss(element, NOTICES)));
+  const text = noticesSeen.size ? foldSpace(roughText(all)) : '';
+  const lasting = [...new Set([...marked, ...[...noticesSeen].filter((notice) => text.includes(notice))])];
+  const present = lasting.length || noticesSeen.size ? lasting : plainAnswer(all);
   const invalid = all.filter((element) => element.getAttribute('aria-invalid') === 'true' && faceOf(element, sight));
   const dialog = all.findLast((element) => roleOf(element) === 'dialog' && sight.shows(element));
   const kinds = [
     refusals(sight).map((refusal) => `the browser refused ${refusal}`),
-    [...new Set(present)].map((text) => `the page says "${text}"`),
-    [...noticesSeen].filter((text) => !present.includes(text)).map((text) => `the page said "${text}" for a while`),
+    present.map((notice) => `the page says "${notice}"`),
+    [...noticesSeen].filter((notice) => !present.includes(notice)).map((notice) => `the page said "${notice}" for a while`),
     invalid.map((field) => `${portray(field, sight)} is marked invalid`),
-    dialog && !(aimed && encloses(dialog, aimed.element) && present.length) ? [`a dialog is open: "${sight.textOf(dialog)}"`] : [],
+    dialog && !(aimed && encloses(dialog, aimed.element) && marked.length) ? [`a dialog is open: "${sight.textOf(dialog)}"`] : [],
   ];
   const alerts = [...new Set([...refusals(sight), ...present, ...noticesSeen])].slice(0, 2 * MOST_NOTICES);
   return { lines: kinds.flatMap((kind) => kind.slice(0, MOST_NOTICES)), alerts };

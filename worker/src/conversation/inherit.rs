@@ -57,7 +57,8 @@ pub(super) async fn inherit(holder: &Holder, job: &Job) -> Result<(), Conversati
     if verdict != Verdict::Passed && job.unit.role == Role::Test {
         let Failure { message, step, line, .. } = failure.unwrap_or_default();
         let place = line.map(|line| format!(" ({}:{line})", job.unit.test.file)).unwrap_or_default();
-        let reason = format!("the suite's setup did not pass, at {}{place}: {message}", step.unwrap_or_default());
+        let at = step.map(|step| format!(", at {step}")).unwrap_or_default();
+        let reason = format!("the suite's setup did not pass{at}{place}: {message}");
         holder.journal().cut_short(StepEnded { verdict, ..StepEnded::failed(reason) });
     }
     Ok(())
