@@ -91,12 +91,16 @@ impl LivePage {
         let restore = Conversation::restore(&self.host, &fork, agent, workspace, RestoreOptions::default());
         let restored = Box::pin(restore).await?;
         self.replace(restored).await?;
+        // A rebuild between two steps takes the page as it finds it, so it is held to this here.
+        let as_it_was = self.conversation.state().restore.fingerprint;
         let idle = Reading::new(vec![idle_action()], None);
         let rebuilt = self.take(&print_step(&idle_action()), idle, Attendance::Patient).await?.step;
         let is_inexact = self.conversation.events_of_kind("checkpoint").iter().any(|event| {
             event.seq > rebuilt.seq && matches!(&event.body, EventBody::Checkpoint(checkpoint) if checkpoint.inexact)
         });
-        let is_same = !is_inexact && rebuilt.ended.is_some_and(|ended| ended.verdict == Verdict::Passed);
+        let looks_the_same = self.conversation.state().restore.fingerprint == as_it_was;
+        let is_same =
+            looks_the_same && !is_inexact && rebuilt.ended.is_some_and(|ended| ended.verdict == Verdict::Passed);
         Ok(TakenBack { page: if is_same { PageAfter::Restored } else { PageAfter::Approximate }, writes })
     }
 

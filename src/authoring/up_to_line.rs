@@ -21,6 +21,7 @@ pub fn cut_at_line(suite: &mut Suite, line: Option<u32>) -> Result<Vec<StepSpec>
             return Err(refusal("this line is in the suite's setup or teardown: give a line of a test"));
         }
         (Some(line), _) => nearest_above(&suite.tests, line)
+            .filter(|_| !is_past_the_end(suite, line))
             .ok_or_else(|| refusal("no test has this line: `troupe list` shows theirs"))?,
     };
     let mut test = suite.tests.swap_remove(chosen);
@@ -32,6 +33,11 @@ pub fn cut_at_line(suite: &mut Suite, line: Option<u32>) -> Result<Vec<StepSpec>
     test.spec.tags.clear();
     suite.tests = vec![test];
     Ok(rest)
+}
+
+/// The line after the last is where a test goes on, and a workbook has no lines to count.
+fn is_past_the_end(suite: &Suite, line: u32) -> bool {
+    std::fs::read_to_string(&suite.path).is_ok_and(|source| line as usize > source.lines().count() + 1)
 }
 
 fn own_steps(test: &Test) -> &[StepSpec] {

@@ -114,7 +114,7 @@ impl<'a> SuiteTools<'a> {
         let found = tests.find_map(|test| Some((test, test.culprit()?, test.culprit()?.failure.as_ref()?)));
         let Some((test, attempt, failure)) = found else {
             let which = if wanted.is_some() { "No test of that id or name" } else { "No test" };
-            return Ok(Reply::refusal(format!("{which} failed in the latest run.")));
+            return Ok(Reply::refusal(format!("{which} failed in the latest run or audit that took place.")));
         };
         let picture = match &failure.screenshot_blob {
             Some(id) => self.host.store.blob(&attempt.thread_id, id).await?,

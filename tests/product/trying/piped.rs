@@ -37,14 +37,16 @@ fn only_the_steps_that_worked_are_saved_and_none_that_failed_has_a_say_in_a_late
         Verify there are no console errors
         Click "Ring"
         Click "Wpie"
+        Click "Wpei"
         Verify nothing has changed
         Verify there are no console errors
         Verify "${mood}" is visible
         Frobnicate the desk"#;
     let flags = ["--step-timeout", "1h", "--save", "tests/desk.yaml"];
     let tried = with_input(&project, &[&["try"], &flags[..]].concat(), &input).exits(1);
-    let tried = tried.mentions(&[r#"did you mean "Wipe""#, r#"confirm "Wipe it?" waits"#, r#"Fill "Code" with "...""#]);
-    tried.mentions(&["the page is back as it was", "absent.txt", "needs a model"]);
+    let tried =
+        tried.mentions(&[r#"nearest: button "Wipe""#, r#"confirm "Wipe it?" waits"#, r#"Fill "Code" with "...""#]);
+    tried.mentions(&[r#"did you mean "Wipe""#, "the page is back as it was", "absent.txt", "needs a model"]);
     let worked = r#"I am at the desk
         Click "Wipe"
         Dismiss the dialog
@@ -83,6 +85,18 @@ fn undo_sends_no_write_again_and_what_a_model_did_is_saved_as_direct_steps() {
     assert_eq!(site.logins(), 1);
     assert_eq!(tests_in(&project.path("people.feature"))[0].0, "No Bob");
     project.troupe(&["run", "people.feature", "--base-url", &Site::start().url()]).exits(0);
+}
+
+#[test]
+fn an_undo_that_loses_the_answer_to_a_write_says_so() {
+    let (project, site) = (Project::new(), Site::start());
+    let order = "fetch('/order', {method: 'POST'}).then(() => this.after('Ordered'))";
+    site.page(
+        "/order",
+        &format!(r#"<button onclick="{order}">Order</button><button onclick="this.remove()">Less</button>"#),
+    );
+    let input = "Go to /order\nClick \"Order\"\nVerify \"Ordered\" is visible\nClick \"Less\"\nundo";
+    with_input(&project, &["try", "--base-url", &site.url()], input).exits(0).mentions(&["may not be as it was"]);
 }
 
 #[test]
