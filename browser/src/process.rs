@@ -24,6 +24,9 @@ const PROFILE_PREFIX: &str = "troupe-chromium-";
 /// An empty file, made once the profile is locked.
 const LOCKED_MARK: &str = "locked";
 
+/// Of a headless browser's windows.
+pub(crate) const WINDOW_SIZE: (u32, u32) = (1280, 720);
+
 const FLAGS: &[&str] = &[
     "--remote-debugging-pipe",
     "--no-startup-window",
@@ -44,7 +47,6 @@ const FLAGS: &[&str] = &[
     "--use-mock-keychain",
     "--mute-audio",
     "--force-color-profile=srgb",
-    "--window-size=1280,720",
     // A mouse, which a machine without a screen lacks. Touch emulation overrides it for phones and tablets.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     // Pages of different tests run side by side, and none is in the background.
@@ -133,6 +135,7 @@ impl Process {
             command.arg("--window-size=1300,880");
         } else {
             command.args(["--headless", "--disable-gpu", "--hide-scrollbars"]);
+            command.arg(format!("--window-size={},{}", WINDOW_SIZE.0, WINDOW_SIZE.1));
         }
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox");

@@ -9,6 +9,7 @@ use crate::cdp::input::{InputEvent, Point};
 use crate::cdp::tab::{self, NavigationOutcome};
 use crate::cdp::{Channel, Command, browser, wiping};
 use crate::live::Page;
+use crate::process::WINDOW_SIZE;
 use crate::state::Objection;
 
 const BLANK: &str = "about:blank";
@@ -26,6 +27,8 @@ pub enum Wipe {
     /// Waits until nothing but the tab runs in the context, and so nothing can write any more.
     Workers,
     WindowName,
+    /// The headless shell lets a page move and resize any window.
+    WindowBounds,
     Pointer,
     History,
     /// IndexedDB, Cache Storage, the private file system and all else that an origin has.
@@ -41,7 +44,7 @@ impl Wipe {
     /// Whether it can be done side by side with the others of which that is true.
     fn needs_no_order(self) -> bool {
         use Wipe::*;
-        matches!(self, Pointer | History | SiteData | Cookies | Caches | Permissions)
+        matches!(self, WindowBounds | Pointer | History | SiteData | Cookies | Caches | Permissions)
     }
 }
 
@@ -62,6 +65,7 @@ impl Default for Safeguards {
             Page,
             Workers,
             WindowName,
+            WindowBounds,
             Pointer,
             History,
             SiteData,
@@ -113,6 +117,11 @@ impl Wiper<'_> {
                 alone.ok_or_else(|| BrowserError::Failed("a worker outlives its page".to_owned()))??
             }
             Wipe::WindowName => self.run_at(BLANK, "name = ''").await?,
+            Wipe::WindowBounds => {
+                let (width, height) = WINDOW_SIZE;
+                let is_as_opened = format!("!screenX && !screenY && outerWidth == {width} && outerHeight == {height}");
+                self.run_at(BLANK, &format!("{is_as_opened} || (resizeTo({width}, {height}), moveTo(0, 0))")).await?
+            }
             // Or the next page would be told that the mouse is over it.
             Wipe::Pointer => {
                 self.call(InputEvent::mouse_move(Point { x: -1.0, y: -1.0 }, None).into_command(channel)).await?

@@ -70,7 +70,7 @@ fn is_public_asset(Response { is_asset, status, headers, .. }: &Response) -> boo
     let says = |words: &[&str]| headers.items("cache-control").any(|item| words.contains(&item));
     *is_asset
         && *status == 200
-        && says(&["public", "immutable", "s-maxage"])
+        && says(&["public", "s-maxage"])
         && !says(&["private"])
         && headers.items("vary").all(|name| IMPERSONAL.contains(&name))
 }
@@ -97,7 +97,8 @@ mod tests {
             after(false, 200, &[PUBLIC]),
             after(true, 301, &[PUBLIC]),
             after(true, 200, &[("Cache-Control", "max-age=60")]),
-            after(true, 200, &[("Cache-Control", "private, immutable")]),
+            after(true, 200, &[("Cache-Control", "max-age=60, immutable")]),
+            after(true, 200, &[("Cache-Control", "private, s-maxage=60")]),
             after(true, 200, &[PUBLIC, ("Vary", "Origin, Cookie")]),
             after(true, 200, &[PUBLIC, ("Set-Cookie", "a=1")]),
             after(true, 200, &[PUBLIC, ("Alt-Svc", "h2=\":8443\"")]),

@@ -16,6 +16,7 @@ const WIPED: &[(&[Wipe], &[&str])] = &[
     (&[Wipe::WebStorage, Wipe::SiteData], &["local storage", "session storage"]),
     (&[Wipe::WebStorage, Wipe::SiteData], &["storage of the only origin"]),
     (&[Wipe::WindowName], &["window.name"]),
+    (&[Wipe::WindowBounds], &["window bounds"]),
     (&[Wipe::History], &["history"]),
     (&[Wipe::Pointer], &["pointer"]),
     (&[Wipe::Caches], &["cached response", "cached script", "ETag", "permanent redirect", "preflight"]),

@@ -71,6 +71,7 @@ const places = {
   'bucket': [() => navigator.storageBuckets.open('a'), async () => (await navigator.storageBuckets.keys()).length],
   'lock': [() => new Promise((resolve) => navigator.locks.request('a', () => new Promise(() => resolve()))), () => holdsLock('a')],
   'shared worker': [isWorkerOld, isWorkerOld],
+  'window bounds': [() => (resizeTo(300, 300), moveTo(50, 50), soon(() => screenX === 50)), () => soon(() => outerWidth === 300 || screenX === 50)],
   'window.name': [() => (window.name = 'a'), () => window.name],
   // A new tab has its blank page and this one.
   'history': [() => history.pushState(null, '', '#a'), () => history.length !== 2],
