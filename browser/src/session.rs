@@ -181,6 +181,7 @@ impl Session {
 impl Session {
     /// `action` has its placeholders filled in and an absolute URL. The inner error is the page's fault.
     pub async fn perform(&self, action: &BrowserAction, timeout: Duration) -> Result<Result<(), Miss>, BrowserError> {
+        Box::pin(self.saver.before_leaving(&self.page, action)).await?;
         input::perform(&self.page, action, timeout).await
     }
 

@@ -57,6 +57,16 @@ fn users_are_signed_in_once_and_share_nothing() {
 }
 
 #[test]
+fn a_setup_hands_on_what_it_stored_at_an_origin_that_it_then_left() {
+    let (site, project) = (Site::start(), Project::new());
+    site.page("/data", &format!("{SHOWS_DATA}<button onclick='localStorage.a = 1'>Keep</button>"));
+    let elsewhere = format!("Go to {}/data", site.url().replace("127.0.0.1", "localhost"));
+    let tests = json!([{"steps": [elsewhere, r#"Verify "Local (1)" is visible"#]}]);
+    let suite = json!({"base_url": site.url(), "setup": [elsewhere, r#"Click "Keep""#, "Go to /data"], "tests": tests});
+    project.run(&suite, &[]).exits(0);
+}
+
+#[test]
 fn each_check_fails_where_it_is_not_so_and_reports_name_the_user() {
     let (site, project) = (Site::start(), Project::new());
     site.page(

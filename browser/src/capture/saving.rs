@@ -6,6 +6,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use troupe_protocol::BrowserAction;
+use url::{Origin, Url};
 
 use crate::cdp::browser::Cookie;
 use crate::cdp::{browser, tab};
@@ -15,6 +17,7 @@ use crate::live::script::call_script_in;
 use crate::live::wait::{call_script_when_ready, read_when_ready, run_browser_work, wait_for_quiet};
 use crate::live::{Halt, Page};
 use crate::network::GateMode;
+use crate::state::Tab;
 use crate::{BrowserError, Miss};
 
 /// Pages before the present one that `Go back` can reach after a restore.
@@ -99,6 +102,29 @@ impl Saver {
         Ok(saved)
     }
 
+    /// Takes note of the active tab's storage if `action` may go to another origin, from where it could not be read.
+    pub(crate) async fn before_leaving(&self, page: &Page, action: &BrowserAction) -> Result<(), BrowserError> {
+        let Ok(tab) = page.tab() else { return Ok(()) };
+        let origin_of = |url: &str| Url::parse(url).ok().map(|url| url.origin()).filter(Origin::is_tuple);
+        let may_leave = match action.bare() {
+            BrowserAction::GoTo { url } => origin_of(url) != origin_of(&tab.url),
+            other => matches!(other, BrowserAction::GoBack | BrowserAction::GoForward),
+        };
+        if may_leave && origin_of(&tab.url).is_some() && page.is_ready() {
+            read_when_ready(page, || async { self.read_tab(page, &page.tab()?).await }).await?;
+        }
+        Ok(())
+    }
+
+    /// Remembers its storage. Returns its fields, and whether something could not be copied.
+    async fn read_tab(&self, page: &Page, tab: &Tab) -> Result<(Vec<Value>, bool), Halt> {
+        let reading: Reading = call_script_in(page, tab.world.as_ref().ok_or(Halt::Stale)?, "saveState", ()).await?;
+        let mut remembered = self.remembered.lock();
+        remember(&mut remembered.origins, &reading.origin, reading.storage);
+        remember(remembered.sessions.entry(tab.id.clone()).or_default(), &reading.origin, Some(reading.session));
+        Ok((reading.fields, reading.lossy))
+    }
+
     async fn read_state(&self, page: &Page) -> Result<SavedState, Halt> {
         let (tabs, partial) = {
             let mut state = page.state();
@@ -109,17 +135,12 @@ impl Saver {
         let mut state = SavedState { partial: partial || tabs.len() > 1, ..SavedState::default() };
         let cookies = page.context().cookies();
         for tab in &tabs {
-            let world = tab.world.as_ref().ok_or(Halt::Stale)?;
-            let (reading, history) =
-                tokio::try_join!(call_script_in::<Reading>(page, world, "saveState", ()), history_of(page, tab))?;
-            let mut remembered = self.remembered.lock();
-            remember(&mut remembered.origins, &reading.origin, reading.storage);
-            let session = remembered.sessions.entry(tab.id.clone()).or_default();
-            remember(session, &reading.origin, Some(reading.session));
+            let ((fields, is_lossy), history) = tokio::try_join!(self.read_tab(page, tab), history_of(page, tab))?;
+            let session = self.remembered.lock().sessions.get(&tab.id).cloned().unwrap_or_default();
             let older = history.len().saturating_sub(HISTORY_KEPT + 1);
             let history = history.into_iter().skip(older).map(|entry| entry.url).collect();
-            state.tabs.push(SavedTab { number: tab.number, history, session: session.clone(), fields: reading.fields });
-            state.partial |= reading.lossy;
+            state.tabs.push(SavedTab { number: tab.number, history, session, fields });
+            state.partial |= is_lossy;
         }
         state.origins = self.remembered.lock().origins.clone();
         state.documents = page.state().documents_mut().saved(state.tabs.iter().flat_map(|tab| &tab.history));
