@@ -102,12 +102,21 @@ impl Simulation {
 /// A date, with or without a time and an offset, as JavaScript's `Date.parse` takes it. With no offset it is a time in
 /// the page's own zone.
 pub fn clock_time(text: &str) -> Result<String, String> {
+    let (written, padded) = (text, with_two_digit_hour(text));
+    let text = padded.as_str();
     let with_offset = text.strip_suffix(" UTC").map_or_else(|| text.to_owned(), |time| format!("{time}Z"));
     let instant = with_offset.parse::<Timestamp>().ok().map(|instant| format!("{instant:.3}"));
     let local = || Some(format!("{:.3}", text.parse::<jiff::civil::DateTime>().ok()?));
     // A zone's name in brackets would be parsed, and then ignored.
     let time = instant.or_else(local).filter(|time| !text.contains('[') && time.as_str() >= "1970");
-    time.ok_or_else(|| format!("\"{text}\" is no time from 1970 on: write it as 2031-03-14 09:00"))
+    time.ok_or_else(|| format!("\"{written}\" is no time from 1970 on: write it as 2031-03-14 09:00"))
+}
+
+fn with_two_digit_hour(time: &str) -> String {
+    match time.split_once(' ') {
+        Some((date, rest)) if rest.find(':') == Some(1) => format!("{date} 0{rest}"),
+        _ => time.to_owned(),
+    }
 }
 
 /// In the largest unit that it is a whole number of.

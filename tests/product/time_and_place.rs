@@ -22,7 +22,8 @@ pub const DESK: &str = r#"<p id=time></p><p id=session>Active</p><p id=ticks></p
         ({coords}) => say(`At ${coords.latitude} by ${coords.longitude}`), () => say('Nowhere'))">Locate</button>
     <button onclick="navigator.permissions.query({name: 'notifications'}).then(({state}) => say(state))">Notify</button>
     <button onclick="new Worker('/year.js').onmessage = ({data}) => say(`Worker in ${data}`)">Work</button>
-    <button onclick="setTimeout(() => say('Late error'), 300)">Save</button><a href=/desk target=_blank>Another</a>"#;
+    <button onclick="setTimeout(() => say('Late error'), 300)">Save</button><a href=/desk target=_blank>Another</a>
+    <button onclick="window.open('/desk')">Pop up</button>"#;
 
 #[test]
 fn a_page_has_the_time_and_the_place_that_it_is_given() {
@@ -31,7 +32,7 @@ fn a_page_has_the_time_and_the_place_that_it_is_given() {
     site.page("/year.js", "postMessage(new Date().getFullYear())");
     site.page("/framed", &format!("<iframe src='{}/desk'></iframe>", site.url().replace("127.0.0.1", "localhost")));
     let time = [
-        "Set the clock to 2031-03-14 09:00",
+        "Set the clock to 2031-03-14 9:00",
         "Go to /desk",
         r#"Verify "Local 2031-03-14 hour 9, UTC hour 0" is visible"#,
         "Advance the clock by 2 hours",
@@ -43,6 +44,10 @@ fn a_page_has_the_time_and_the_place_that_it_is_given() {
         r#"Verify "Worker in 2031" is visible"#,
         r#"Click "Another""#,
         r#"Verify "Local 2031-03-14 hour 11" is visible"#,
+        r#"Click "Pop up""#,
+        r#"Verify "Local 2031-03-14 hour 11" is visible"#,
+        "Advance the clock by 1 minute",
+        r#"Verify "Active" is visible"#,
         "Go to /framed",
         "Advance the clock by 3 hours",
         r#"Verify "Expired" is visible"#,

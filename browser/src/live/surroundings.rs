@@ -94,6 +94,5 @@ impl Setting {
 }
 
 fn clock_order(offset: i64, fires: bool) -> String {
-    let detail = json!({"offset": offset, "fires": fires}).to_string();
-    format!("performance.dispatchEvent(new CustomEvent('troupe:clock', {}))", json!({"detail": detail}))
+    format!("globalThis[Symbol.for('troupe:clock')]({})", json!({"offset": offset, "fires": fires}))
 }

@@ -157,12 +157,18 @@
       return apply(original, self, [handle]);
     });
   }
-  // Events cross between worlds. Those of `performance` outlive the first document of a popup.
-  bus.addEventListener('troupe:clock', async (event) => {
-    const order = parse(/** @type {CustomEvent} */ (event).detail);
-    event.preventDefault();
+  /** @param {{offset: number, fires: boolean}} order */
+  async function obey(order) {
     if (order.fires && order.offset > offset) await advanceTo(order.offset);
     else offset = order.offset;
     bus.dispatchEvent(new Signal('troupe:clock-moved'));
+  }
+
+  // A new document is told by a call, since no listener runs in a popup that still waits to be set up.
+  Object.defineProperty(scope, Symbol.for('troupe:clock'), { value: obey, configurable: true });
+  // Events cross between worlds. Those of `performance` outlive the first document of a popup.
+  bus.addEventListener('troupe:clock', (event) => {
+    event.preventDefault();
+    obey(parse(/** @type {CustomEvent} */ (event).detail));
   });
 })();
