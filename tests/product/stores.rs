@@ -3,8 +3,9 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use troupe_fixture::{PostgresServer, RedisServer, S3Server, Site, TestStore, free_port};
+use troupe_protocol::Record;
 
 use crate::support::{Project, Running, failure};
 
@@ -126,7 +127,7 @@ fn over_tls_only_a_trusted_server_is_used() {
 }
 
 #[test]
-fn screenshots_and_uploads_lie_in_s3_until_they_are_collected() {
+fn screenshots_traces_and_uploads_lie_in_s3_until_they_are_collected() {
     let (s3, site, store) = (S3Server::start(), Site::start(), TestStore::redis());
     let project = Project::with_store(store.url());
     let command = |arguments: &[&str]| {
@@ -135,7 +136,12 @@ fn screenshots_and_uploads_lie_in_s3_until_they_are_collected() {
         command
     };
     let troupe = |arguments: &[&str]| Running::start(&mut command(arguments)).finish();
-    site.page("/form", "<input type=file aria-label=CV onchange='this.after(`${this.files[0].size} bytes`)'>");
+    // Random text makes the page's snapshot too large to stay in the store.
+    let filler = "<p><script>document.write(Array.from({length: 500}, Math.random).join(' '))</script>";
+    site.page(
+        "/form",
+        &("<input type=file aria-label=CV onchange='this.after(`${this.files[0].size} bytes`)'>".to_owned() + filler),
+    );
     project.write("cv.txt", "x".repeat(5_000));
     let steps = ["Go to /form", r#"Upload "cv.txt" to "CV""#, r#"Verify "5000 bytes" is visible"#, r#"Click "Absent""#];
     project.write("suite.json", json!({"base_url": site.url(), "tests": [{"steps": steps}]}));
@@ -146,7 +152,11 @@ fn screenshots_and_uploads_lie_in_s3_until_they_are_collected() {
     let events = project.events(&thread);
     let shot = events.iter().find_map(|event| event["screenshots"][0].as_str()).unwrap();
     let upload = troupe_protocol::BlobId::of(project.read("cv.txt").as_bytes());
-    assert!(tree.contains("nightly") && tree.contains(shot) && tree.contains(upload.as_str()), "{tree}");
+    let log = Record::decode_log(&events.iter().map(Value::to_string).collect::<Vec<_>>()).unwrap();
+    let mut traced = log.iter().filter_map(|record| record.details.trace.as_ref()).flat_map(|link| link.blobs());
+    let snapshot = traced.find(|blob| tree.contains(blob.as_str())).expect(&tree);
+    let blobs = [shot, upload.as_str(), snapshot.as_str()];
+    assert!(tree.contains("nightly") && blobs.iter().all(|blob| tree.contains(blob)), "{tree}");
     troupe(&["export", thread.as_str()]).exits(0).mentions(&["/9j/"]);
     project.troupe(&["export", thread.as_str()]).exits(3).mentions(&["--blobs"]);
 
@@ -154,5 +164,5 @@ fn screenshots_and_uploads_lie_in_s3_until_they_are_collected() {
     assert!(!refused.mentions(&["s3://shots/nightly"]).output().contains("hunter2"));
     troupe(&["gc", "--retention", "1ms"]).exits(0).mentions(&["batches: 1; threads: 1"]);
     let tree = s3.tree();
-    assert!(!tree.contains(shot) && !tree.contains(upload.as_str()), "{tree}");
+    assert!(!blobs.iter().any(|blob| tree.contains(blob)), "{tree}");
 }

@@ -159,10 +159,10 @@ impl Project {
         self.path(name).display().to_string()
     }
 
-    /// The path of a script that starts Chromium with one more flag.
+    /// The path of a script that starts Chromium with one more flag. It comes last, so it replaces one of Troupe's.
     pub fn browser_with(&self, flag: &str) -> String {
         let real = troupe_browser::find_executable(None, false).unwrap();
-        self.script("browser", &format!("exec '{}' {flag} \"$@\"", real.display()))
+        self.script("browser", &format!("exec '{}' \"$@\" {flag}", real.display()))
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

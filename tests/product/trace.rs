@@ -15,13 +15,13 @@ const PAGE: &str = include_str!("trace.html");
 const CANARY: &str = "qzjx7kvw9pfy";
 
 /// A thread as it is exported.
-struct Exported {
+pub struct Exported {
     log: Vec<Record>,
     blobs: BTreeMap<BlobId, Vec<u8>>,
 }
 
 impl Exported {
-    fn of(project: &Project, thread: &ThreadId) -> Self {
+    pub fn of(project: &Project, thread: &ThreadId) -> Self {
         let export = project.troupe(&["export", thread.as_str()]).exits(0).json();
         let events: Vec<String> = export["events"].as_array().unwrap().iter().map(Value::to_string).collect();
         let blob = |(id, text): (&String, &Value)| {
@@ -31,7 +31,7 @@ impl Exported {
         Self { log: Record::decode_log(&events).unwrap(), blobs }
     }
 
-    fn steps(&self) -> Vec<StepTrace> {
+    pub fn steps(&self) -> Vec<StepTrace> {
         traced_steps(&self.log).values().map(|id| StepTrace::unpack(&self.blobs[id]).unwrap()).collect()
     }
 
@@ -46,7 +46,7 @@ impl Exported {
     }
 
     /// Every blob of its trace, unpacked.
-    fn whole_trace(&self) -> String {
+    pub fn whole_trace(&self) -> String {
         self.text(self.log.iter().filter_map(|record| record.details.trace.as_ref()).flat_map(|link| link.blobs()))
     }
 }

@@ -10,6 +10,7 @@ use troupe_protocol::Verdict;
 use super::cable::Cable;
 use crate::pages::clipboard::copying_test;
 use crate::support::{ClosedPort, Project, Running, assert_mentions, failure, wait_until};
+use crate::trace::Exported;
 
 const TOKEN: &str = "token-of-the-test";
 
@@ -76,6 +77,16 @@ fn each_test_has_its_own_clipboard_in_the_workspaces_browser() {
     for _ in 0..2 {
         remote.run(json!([copying_test(&remote.site)]), &[]).finish().exits(0);
     }
+}
+
+#[test]
+fn the_trace_of_a_page_in_the_workspace_has_its_styles_and_requests() {
+    let remote = Remote::start();
+    remote.site.page("/plain", "<style>h1 { color: teal }</style><h1>Far away</h1>");
+    let results = remote.run(json!([{"steps": ["Go to /plain"]}]), &["--trace", "on"]).finish().exits(0).results();
+    let thread = Exported::of(&remote.project, results.tests[0].thread_id.as_ref().unwrap());
+    assert_mentions(&thread.whole_trace(), &["Far away", "teal"]);
+    assert_eq!(thread.steps()[0].requests[0].status, Some(200));
 }
 
 #[test]
