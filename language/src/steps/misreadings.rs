@@ -72,7 +72,7 @@ pub(super) fn may_describe(text: &str, action: &BrowserAction) -> bool {
     // `I should see the bulk edit button` is how a team words a step of its own, which knows the button by its markup.
     let is_seen = Cursor::new(text).accept("I should see|I see");
     let describes = |name: &String| is_seen || name.split(' ').any(is_number) || Cursor::new(name).accept(PARTS);
-    let is_state = |target: &Target| STATES.contains(&target.text.as_str()) && says(text, &target.text);
+    let is_state = |target: &Target| STATES.contains(&target.text.as_str()) && !text.contains(['"', '\'', '“', '‘']);
     can_fail && (unquoted_names(text, action).iter().any(describes) || targets(action).iter().any(is_state))
 }
 

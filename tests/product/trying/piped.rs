@@ -37,7 +37,7 @@ fn only_the_steps_that_worked_are_saved_and_none_that_failed_has_a_say_in_a_late
         Verify there are no console errors
         Click "Ring"
         Click "Wpie"
-        Click "Wpei"
+        Click "Wipe Brow Rung"
         Verify nothing has changed
         Verify there are no console errors
         Verify "${mood}" is visible

@@ -97,6 +97,7 @@ fn an_ordinal_a_tag_or_a_kind_is_not_taken_for_a_name() {
     for (text, reading) in [
         ("Click the active tab", r#"~Click the "active" tab"#),
         ("Click the Active tab", r#"Click the "Active" tab"#),
+        (r#""disabled" should be disabled"#, r#"Verify "disabled" is disabled"#),
         (r#"Click the "active" tab"#, r#"Click the "active" tab"#),
         (r#"Click the "//" button"#, r#"Click the "//" button"#),
     ] {
