@@ -29,6 +29,9 @@ const STATES = new Map([
   ['selected', (element, sight) => isChecked(element) || isMarkedAsChosen(element, sight)],
   ['active', (element, sight) => roleOf(element) === 'tab' && isMarkedAsChosen(element, sight)],
   ['invalid', (element) => fitsCss(element, ':user-invalid, [aria-invalid]:not([aria-invalid=false])')],
+  ['expanded', (element) => element.getAttribute('aria-expanded') === 'true'],
+  ['collapsed', (element) => element.getAttribute('aria-expanded') === 'false'],
+  ['readonly', (element) => fitsCss(element, '[readonly], [aria-readonly=true]')],
   ['required', (element) => fitsCss(element, ':required, [aria-required=true]')],
 ]);
 
@@ -41,7 +44,7 @@ function isInStateOf(element, description, sight) {
 /** @param {Element} element @param {string} description @param {boolean} withSource @param {Sight} sight @returns {boolean} */
 function answersTo(element, description, withSource, sight) {
   const source = withSource ? ['id', 'name', 'class', 'type', 'href', 'src', ...TEST_IDS].map((attribute) => element.getAttribute(attribute)) : [];
-  const texts = [...namesOf(element, sight), titleOf(element, sight), isField(element) ? '' : sight.textOf(element), ...source].flatMap((text) => text || []);
+  const texts = [...namesOf(element, sight), titleOf(element, sight), element instanceof HTMLOptionElement ? element.label : isField(element) ? '' : sight.textOf(element), ...source].flatMap((text) => text || []);
   const fitsWording = (/** @type {string} */ text) => WORDINGS.some(([step, page]) => step.test(plain(description)) && page.test(plain(text).replaceAll('_', ' ')));
   return texts.some((text) => fitOf(text.replaceAll('_', ' '), description) < DIFFERENT || fitsWording(text));
 }
@@ -70,7 +73,7 @@ function messagesFor(description, mayBePlainText, sight) {
 function countDescribed({ text, role = '' }, isForAbsence) {
   const sight = new Sight();
   const isMessage = ['message', 'alert'].includes(role);
-  const ofKind = isMessage ? messagesFor(text, role === 'message', sight) : allElements().filter((element) => roleGap(element, role) < 2 && faceOf(element, sight));
+  const ofKind = isMessage ? messagesFor(text, role === 'message', sight) : allElements().filter((element) => (element instanceof HTMLOptionElement ? role === 'option' && isOnOffer(element, sight) : roleGap(element, role) < 2 && faceOf(element, sight)));
   const all = ofKind.filter(confinement(sight).admits);
   const mayBeAny = isForAbsence && UNNAMED_ROLES.includes(role) && text === text.toLowerCase();
   const mayBeMeant = (/** @type {Element} */ element) => (mayBeAny && !isTrimming(element)) || (isForAbsence && isInStateOf(element, text, sight));

@@ -25,7 +25,7 @@ function search({ target, want, value, isForClick, isForChoice, isForFill, mayBe
   const found = radio ? { rank: 0, elements: [radio] } : matchesOf(target, want, sight, (element) => !isForClick || !deadTexts.has(element));
   const other = isForFill && target.text && !found?.elements.length ? matchesOf(target, 'field', sight) : null;
   if (other && other.rank < LOOSE_RANK) return other;
-  const listed = isForAbsence && target.role === 'option' && target.row === undefined ? nativeOptions(target, sight).filter((option) => isOnOffer(option, sight)) : [];
+  const listed = isForAbsence && target.role === 'option' && target.row === undefined ? nativeOptions(target, sight, DIFFERENT).filter((option) => isOnOffer(option, sight)) : [];
   if (listed.length) return { rank: 0, elements: listed };
   const unseen = mayBeUnseen && target.by && target.row === undefined && !found?.elements.length ? selected(document.documentElement, target, want).filter(confinement(sight).holds) : [];
   return unseen.length ? { rank: NO_CONTROL, elements: unseen } : found;

@@ -85,16 +85,16 @@ function choicesNamed(target, sight) {
   return elements.length && target.row === undefined ? { rank: 0, elements } : shown;
 }
 
-/** @param {Target} target @param {Sight} sight @returns {HTMLOptionElement[]} those that it names, in native drop-downs that can be used */
-function nativeOptions(target, sight) {
+/** @param {Target} target @param {Sight} sight @param {number} [limit] of the fit @returns {HTMLOptionElement[]} those that it names, in native drop-downs that can be used */
+function nativeOptions(target, sight, limit = LOOSE) {
   const isUsable = (/** @type {Element | null} */ list) => list !== null && faceOf(list, sight) && confinement(sight).admits(list);
   const all = target.by ? selected(document.documentElement, target, 'any') : allElements();
   const options = all.filter((element) => element instanceof HTMLOptionElement).filter((option) => isUsable(option.closest('select')));
-  return target.by ? options : options.filter((option) => fitOf(option.label, target.text) < LOOSE);
+  return target.by ? options : options.filter((option) => fitOf(option.label, target.text) < limit);
 }
 
 /** A native list is never drawn in the page, so to see an option is to see its drop-down. @param {HTMLOptionElement} option @param {Sight} sight @returns {boolean} */
 function isOnOffer(option, sight) {
   const list = option.closest('select:not([aria-hidden=true])');
-  return list !== null && sight.shows(list) && getComputedStyle(option).display !== 'none' && !option.hidden;
+  return list !== null && sight.shows(list) && getComputedStyle(option).display !== 'none' && !option.closest('[hidden]');
 }

@@ -57,6 +57,7 @@ fn the_options_of_a_closed_drop_down_are_seen_with_it() {
     ];
     cases.passes("on offer", lists, &steps);
     cases.fails("denied", lists, &[r#"I do not see option "Pear""#], &["it is visible"]);
+    cases.fails("described", lists, &["Verify the Fig option is not visible"], &["it could mean"]);
     cases.fails("twins", lists, &[r#"Choose "Pear""#], &[r#"the second "Pear""#]);
     cases.check();
 }

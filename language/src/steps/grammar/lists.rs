@@ -66,9 +66,14 @@ fn select_each(parser: &mut Parser) -> Option<Vec<BrowserAction>> {
 
 /// `Enter username "ada"`, and any more: `and password "x"`.
 fn enter_each(parser: &mut Parser) -> Option<Vec<BrowserAction>> {
+    // Any other word after "and" may be a verb, as in `and click "Save"`.
+    const USUAL_FIELDS: &str = "name|first name|last name|full name|username|user name|password|confirm password|\
+        email|e-mail|email address|phone|phone number|address|city|country|zip|zip code|postal code|postcode";
     parser.expect("enter|type|input")?;
     let mut fills = vec![fields::name_and_value(parser)?];
     while parser.symbol(',').is_some() | parser.accept("and") {
+        let mut ahead = **parser;
+        (ahead.accept(USUAL_FIELDS) && (ahead.is_at_quote() || ahead.accept("as"))).then_some(())?;
         fills.push(fields::name_and_value(parser)?);
     }
     Some(fills)

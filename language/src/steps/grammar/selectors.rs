@@ -78,7 +78,7 @@ pub(in crate::steps) fn is_xpath(text: &str) -> bool {
             .trim_start_matches(['(', '.', '/'])
             .split(['/', '['])
             .next()
-            .is_some_and(|name| name == "*" || is_tag(name))
+            .is_some_and(|name| name == "*" || is_tag(name) || text.contains("[@"))
 }
 
 /// A `:contains()` that ends a single selector is run.
@@ -104,7 +104,11 @@ pub(super) fn is_never_drawn(selector: &str) -> bool {
     selector.split([' ', '>', ',']).any(is_undrawn) || selector.replace(['"', '\''], "").contains("[type=hidden]")
 }
 
-pub(super) fn is_tag(word: &str) -> bool {
+pub(super) fn is_tag_and_no_word(text: &str) -> bool {
+    "div h1 h2 h3 h4 h5 h6 iframe img li ol span svg td textarea th tr ul".split(' ').any(|tag| tag == text)
+}
+
+fn is_tag(word: &str) -> bool {
     TAGS.split(' ').any(|tag| tag == word)
 }
 

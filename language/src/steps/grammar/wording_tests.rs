@@ -96,6 +96,7 @@ fn an_ordinal_a_tag_or_a_kind_is_not_taken_for_a_name() {
     );
     for (text, reading) in [
         ("Click the active tab", r#"~Click the "active" tab"#),
+        (r#"I should see a "title""#, r#"Verify "title" is visible"#),
         ("Click the Active tab", r#"Click the "Active" tab"#),
         (r#""disabled" should be disabled"#, r#"Verify "disabled" is disabled"#),
         (r#"Click the "active" tab"#, r#"Click the "active" tab"#),
@@ -123,6 +124,9 @@ fn steps_in_hurried_english_are_direct() {
     assert_not_direct(
         r#"
         I will not click "Enable"
+        Enter email "a" and verify "Saved"
+        Enter email "a" and password "b" and click "Login"
+        Enter email "a" and select country "France"
         the modal should not close
         Delete "Kettle" from the page
         I should see the login page"#,
