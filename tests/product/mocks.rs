@@ -86,6 +86,9 @@ fn mocks_answer_pages_frames_popups_and_workers_and_the_site_gets_no_write() {
         r#"Click "Another""#,
         r#"Verify "Got 200 mocked" is visible"#,
         r#"Click "Add""#,
+        "Mock GET /down with status 503",
+        "Go to /down",
+        "Verify no DELETE to /api/* was sent",
     ];
     let flags = ["--step-timeout", TIME_TO_PASS, "--junit", "junit.xml", "--html", "report"];
     let ran = project.run(&suite(&site, &[&answers, &everywhere]), &flags).exits(0);

@@ -89,28 +89,41 @@ fn fits_url(pattern: &str, url: &str) -> bool {
     fits(pattern, url) || (url.contains('%') && fits(pattern, &percent_decode_str(url).decode_utf8_lossy()))
 }
 
-/// `name=value` is a whole field of a form. Any other text may be anywhere, but cuts no word or number.
+/// `name=value` is a whole field of a form, and `name=` that field with any value. Any other text may be anywhere, but
+/// cuts no word or number.
 fn has_text(body: &[u8], text: &str) -> bool {
     let raw = String::from_utf8_lossy(body);
-    let is_form = raw.contains('=') && !raw.contains([' ', '"', '\n']);
-    let fields = url::form_urlencoded::parse(body).filter(|_| is_form).map(|(name, value)| format!("{name}={value}"));
-    let fields: Vec<String> = fields.collect();
+    if !raw.contains('=') || raw.contains([' ', '"', '\n']) {
+        let has_part = |(name, value)| raw.contains(&format!("; name=\"{name}\"\r\n\r\n{value}\r\n"));
+        return has_whole(&raw, text) || text.split('&').all(|field| field.split_once('=').is_some_and(has_part));
+    }
+    let fields: Vec<_> = url::form_urlencoded::parse(body).collect();
     let has_field = |wanted: &str| {
-        let is_in_multipart = |(name, value)| raw.contains(&format!("; name=\"{name}\"\r\n\r\n{value}\r\n"));
-        let as_sent = raw.split('&').filter(|_| is_form);
-        fields.iter().map(String::as_str).chain(as_sent).any(|field| field == wanted)
-            || wanted.split_once('=').is_some_and(is_in_multipart)
+        let is_it = |(name, value): (&str, &str)| {
+            fields.iter().any(|own| own.0 == name && (value.is_empty() || own.1 == value))
+        };
+        wanted.split_once('=').is_some_and(is_it) || raw.split('&').any(|as_sent| as_sent == wanted)
     };
     has_field(text)
         || text.split('&').all(has_field)
-        || (!(is_form && text.contains('='))
-            && fields.iter().map(String::as_str).chain([&*raw]).any(|part| has_whole(part, text)))
+        || fields.iter().any(|(name, value)| has_whole(name, text) || has_whole(value, text))
 }
 
 fn has_whole(body: &str, text: &str) -> bool {
     let runs_on = |left: &str, right: &str| {
-        let is_in_number = left.ends_with(|c: char| c.is_ascii_digit())
-            && right.strip_prefix('.').is_some_and(|decimals| decimals.starts_with(|c: char| c.is_ascii_digit()));
+        let is_digit = |c: char| c.is_ascii_digit();
+        let is_in_number = match (left.strip_suffix(['.', '-']), right.strip_prefix('.')) {
+            (Some(before), _) => {
+                right.starts_with(is_digit)
+                    && if left.ends_with('-') {
+                        !before.ends_with(char::is_alphanumeric)
+                    } else {
+                        before.ends_with(is_digit)
+                    }
+            }
+            (_, Some(decimals)) => left.ends_with(is_digit) && decimals.starts_with(is_digit),
+            _ => false,
+        };
         // Only in ASCII, since other scripts have no spaces between words.
         let is_in_word = |c: char| c.is_ascii_alphanumeric();
         is_in_number || (left.ends_with(is_in_word) && right.starts_with(is_in_word))
@@ -168,6 +181,12 @@ mod tests {
         let json = br#"{"count":20,"price":2.5,"note":"Dear\nAda"}"#;
         let texts = [r#""count":20"#, "Ada", r#""count":2"#, r#""price":2"#];
         assert_eq!(texts.map(|text| has_text(json, text)), [true, true, false, false]);
+        assert_eq!(
+            ["2", "5", "7"].map(|text| has_text(br#"{"a":-2,"b":12.5,"c":"INV-7"}"#, text)),
+            [false, false, true]
+        );
+        let nested = ["admin=", "role=admin", "/x?role=admin", "user="];
+        assert_eq!(nested.map(|text| has_text(b"admin=1&next=%2Fx%3Frole%3Dadmin", text)), [true, true, true, false]);
         let multipart = b"--b\r\nContent-Disposition: form-data; name=\"count\"\r\n\r\n20\r\n--b--";
         assert_eq!(["count=20", "count=2"].map(|text| has_text(multipart, text)), [true, false]);
     }

@@ -98,7 +98,9 @@ pub fn judge_response(response: &Response, check: &Check) -> Result<(), String> 
             let other = operand(to)?;
             let holds_of = |value: &Value| Ok(relates(value, *relation, &other)? != *negated);
             // A list of values is never one value, so "is not" would hold of any.
-            let is_of_list = *relation == Relation::Contains || serde_json::from_str::<Vec<Value>>(&other).is_ok();
+            let is_list_of_lists = value.as_array().is_some_and(|items| items.iter().all(Value::is_array));
+            let is_of_list = *relation == Relation::Contains
+                || (serde_json::from_str::<Vec<Value>>(&other).is_ok() && !is_list_of_lists);
             let holds = if is_of_list { holds_of(&value) } else { response.each(subject, holds_of) }?;
             (subject, value, holds)
         }
@@ -166,6 +168,10 @@ fn has(value: &Value, text: &str) -> bool {
 
 fn relates(value: &Value, relation: Relation, other: &str) -> Result<bool, String> {
     let own = text_of(value);
+    let is_comparable = relation == Relation::Contains || other.is_empty() || other == "null" || other.starts_with('[');
+    if value.is_array() && !is_comparable {
+        return Err(format!("it is a list, and no one value: {value}"));
+    }
     Ok(match relation {
         Relation::Is => is(value, other),
         Relation::Contains | Relation::StartsWith | Relation::EndsWith | Relation::HasWord if value.is_null() => false,

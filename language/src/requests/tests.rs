@@ -111,7 +111,7 @@ fn a_bad_step_has_a_problem_before_it_runs() {
 
 #[test]
 fn each_check_holds_and_fails_as_it_should() {
-    let body = r#"{"id": 9007199254740993, "price": 2.50, "zip": "007", "paid": false, "none": [], "unset": null,
+    let body = r#"{"id": 9007199254740993, "price": 2.50, "zip": "007", "paid": false, "none": [], "unset": null, "tags": [["a"], []],
         "items": [{"name": "Red kettle"}, {"name": "Mug"}]}"#;
     let headers = vec![("etag".to_owned(), "7".to_owned())];
     let response = Response { url: "http://shop.test/a".to_owned(), status: 201, headers, body: body.to_owned() };
@@ -132,6 +132,8 @@ fn each_check_holds_and_fails_as_it_should() {
         (r#"at "$.items[*].name""#, r#"matches "[A-Z]""#, r#"matches "Mug""#),
         (r#"at "$.items[*].name""#, r#"is '["Red kettle", "Mug"]'"#, r#"is "Mug""#),
         (r#"at "$.items""#, "is not null", "is null"),
+        (r#"at "$.tags[*]""#, r#"is not '["b"]'"#, r#"is not "[]""#),
+        (r#"at "$.tags[0]""#, r#"is '["a"]'"#, r#"is not "a""#),
         (r#"at "$.unset""#, "is empty", "is not empty"),
         (r#"at "$.unset""#, "is null", r#"matches "\w+""#),
         (r#"at "$.unset""#, r#"does not contain "l""#, r#"starts with "n""#),

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use troupe_browser::{Miss, MissKind};
-use troupe_protocol::{BrowserAction, Check, Checkpoint, Details, Ending, EventBody, Fact, SentCheck, Verdict};
+use troupe_protocol::{
+    BrowserAction, Check, Checkpoint, Details, Ending, EventBody, Fact, SentCheck, Simulation, Verdict,
+};
 
 use super::halt::Halt;
 use super::holder::Holder;
@@ -44,8 +46,9 @@ pub(super) async fn check_sent(
     if !has_had_page && session.simulator().requests_sent() == 0 {
         return miss("no page has been opened".to_owned(), Vec::new());
     }
-    // The browser judges of this check only whether the page is fit for a negative one.
+    // Of `NoFailedRequests`, the browser judges only whether the page is fit for a negative check.
     if check.times == Some(0)
+        && !may_have_asked_for_an_error(holder)
         && let Err(unfit) = session.perform(&BrowserAction::Verify(Check::NoFailedRequests), timeout).await?
     {
         return Ok(Err(unfit));
@@ -78,6 +81,13 @@ pub(super) async fn check_sent(
         many => format!("{many} were sent"),
     };
     miss(if listed.is_empty() { sent } else { format!("{sent}; the latest like it") }, listed)
+}
+
+/// A mock or `Go offline` may well lead to an error page.
+fn may_have_asked_for_an_error(holder: &Holder) -> bool {
+    let thread = holder.journal().state();
+    let mut simulations = thread.simulations().entries().iter().map(|entry| &entry.simulation);
+    simulations.any(|simulation| matches!(simulation, Simulation::Mock(_) | Simulation::Network { .. }))
 }
 
 /// The verdict of a test whose steps gave `ending`, with what its page has requested since the last of them.
