@@ -104,6 +104,9 @@ fn a_text_that_is_ignored_hides_its_own_line_and_no_more() {
     let bodies = [
         "<main><b>Order date:</b> DATE<table><tr><td>PRICE</table></main>",
         "<div>Order date: DATE<br>Total: PRICE</div>",
+        "<div>Order date: DATE<a href=/><div style='display: contents'><p>Total: PRICE</div></a></div>",
+        "<div><b>Order date</b><br>DATE<br>Total: PRICE</div>",
+        "<div style='display: flex'>Order date: <b>DATE</b></div>Total: PRICE",
         "<pre>Order date: DATE\nTotal: PRICE</pre>",
     ];
     let tests = |date: &str, price: &str| -> Vec<Value> {

@@ -17,46 +17,44 @@ function lineRangesOf(text) {
   });
 }
 
-/** @param {Element} holder @returns {Hidden[][]} its children, parted at each line break and each block */
-function linesOfChildren(holder) {
-  /** @type {Hidden[][]} */
-  const lines = [[]];
-  for (const child of childrenOf(holder)) {
-    if (child instanceof Text) {
-      const [first, ...later] = lineRangesOf(child);
-      lines.at(-1)?.push(first);
-      lines.push(...later.map((range) => [range]));
-    } else if (child instanceof Element && child.checkVisibility()) {
-      const isInline = child.localName !== 'br' && getComputedStyle(child).display.startsWith('inline');
-      if (isInline) lines.at(-1)?.push(child);
-      else lines.push(child.localName === 'br' ? [] : [child], []);
-    }
-  }
-  return lines.filter((line) => line.some((part) => part instanceof Element || /\S/.test(part.toString())));
+/** @param {Element} holder @returns {Hidden[]} the texts, pictures and fields that it shows, in order */
+function piecesIn(holder) {
+  return childrenOf(holder).flatMap((child) => {
+    if (child instanceof Text) return lineRangesOf(child).filter((range) => /\S/.test(range.toString()) && range.getClientRects().length);
+    if (!(child instanceof Element)) return [];
+    return fitsCss(child, 'img, svg, canvas, video, iframe, input, select, textarea') ? /** @type {Hidden[]} */ ([child]) : piecesIn(child);
+  });
 }
 
-/** @param {Element} holder @param {string} text @returns {Hidden[]} its lines that say the text; all of it, if it has no other */
-function linesSayingIn(holder, text) {
-  const lines = linesOfChildren(holder);
-  const textOfPart = (/** @type {Hidden} */ part) => (part instanceof Element ? part.textContent : part.toString());
-  const saying = lines.filter((line) => squashed(line.map(textOfPart).join('')).includes(squashed(text)));
-  return saying.length === lines.length || !saying.length ? [holder] : saying.flat();
+/**
+ * @param {Element} holder @param {string} label @param {(piece: Range) => boolean} isOfLabel
+ * @returns {Hidden[]} what is drawn on the label's line and, if that is the label alone, on the next; all of `holder` if it has no more
+ */
+function lineOfLabel(holder, label, isOfLabel) {
+  const pieces = piecesIn(holder);
+  const besides = (/** @type {Hidden[]} */ some) => pieces.filter((piece) => some.some((one) => sharesLine(one.getBoundingClientRect(), piece.getBoundingClientRect())));
+  const line = besides(pieces.filter((piece) => piece instanceof Range && isOfLabel(piece)));
+  const isAlone = line.length > 0 && line.every((piece) => piece instanceof Range) && squashed(line.join('')) === squashed(label);
+  const next = isAlone ? pieces.indexOf(line[line.length - 1]) + 1 : pieces.length;
+  const hidden = [...line, ...besides(pieces.slice(next, next + 1))];
+  return !line.length || hidden.length >= pieces.length ? [holder] : hidden;
 }
 
 /** @param {Element} element @param {Target} target @param {Sight} sight @returns {Hidden[]} it, and its value if it is only a label */
 function withValueOf(element, target, sight) {
   if (target.by || target.role || isControl(element)) return [element];
-  if (squashed(sight.textOf(element)) !== squashed(target.text)) return linesSayingIn(element, target.text);
+  if (squashed(sight.textOf(element)) !== squashed(target.text)) {
+    // The text may run over several pieces, so each that has a word of it counts.
+    const words = plain(target.text).split(' ');
+    const hasAll = (/** @type {Hidden} */ piece) => squashed(piece.toString()).includes(squashed(target.text));
+    return lineOfLabel(element, target.text, piecesIn(element).some(hasAll) ? hasAll : (piece) => words.some((word) => says(piece.toString(), word)));
+  }
   const column = matchesOf({ text: target.text, role: 'cell' }, 'any', sight)?.elements ?? [];
   if (column.length && closestWhere(element, (up) => fitsCss(up, 'thead, [role=columnheader], tr:not(:has(td))'))) return column;
   const label = closestWhere(element, (up) => fitsCss(up, 'dt, th, td') && sight.textOf(up) === sight.textOf(element)) ?? element;
   let next = label.nextSibling;
   while (next && !(next instanceof Element) && !(next instanceof Text && /\S/.test(next.data))) next = next.nextSibling;
-  if (next instanceof Text) {
-    const lines = linesOfChildren(parentOf(label) ?? label);
-    const own = lines.filter((line) => line.some((part) => part === label || (part instanceof Range && part.startContainer === next && part.startOffset === 0)));
-    return own.length === lines.length ? [parentOf(label) ?? label] : own.flat();
-  }
+  if (next instanceof Text || next instanceof HTMLBRElement) return lineOfLabel(parentOf(label) ?? label, target.text, (piece) => label.contains(piece.startContainer));
   return next instanceof Element && (fitsCss(label, 'dt') || sharesLine(boxOf(label), boxOf(next))) ? [label, next] : [label];
 }
 
