@@ -37,11 +37,10 @@ pub(super) type CheckFlag<'a> = &'a dyn Fn(&str, String) -> Result<String, Strin
 
 /// Every environment is checked, whichever is chosen.
 pub(super) fn read(environment: Option<&str>, check: CheckFlag, problems: &mut Vec<Problem>) -> Settings {
-    let text = std::fs::read_to_string(SETTINGS_FILE).unwrap_or_else(|error| {
-        problems.extend(
-            (error.kind() != std::io::ErrorKind::NotFound)
-                .then(|| Problem::new(SETTINGS_FILE, None, error.to_string())),
-        );
+    let path = std::path::Path::new(SETTINGS_FILE);
+    let text = troupe_suite::source_text(path).unwrap_or_else(|| {
+        let cause = "cannot be read as text: make it a readable file, in UTF-8";
+        problems.extend(path.exists().then(|| Problem::new(SETTINGS_FILE, None, cause)));
         String::new()
     });
     let mut reader = Reader { text: &text, check, problems };

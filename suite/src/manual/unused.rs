@@ -13,6 +13,9 @@ pub(crate) enum Kind {
     StruckCase,
     NoTest,
     OutsideCases,
+    StepAsHeading,
+    SharedStep,
+    OutOfOrder,
 }
 
 /// For each kind, its first line and how many have it.
@@ -36,6 +39,11 @@ impl Unused {
                 Kind::StruckCase => "a case whose title is struck out is passed over",
                 Kind::NoTest => "a row whose type is a precondition, a set, a plan or an execution is no test",
                 Kind::OutsideCases => "preconditions or data in a row that belongs to no case are not used",
+                Kind::StepAsHeading => {
+                    "a step alone in the first column is read as a suite's name: move it to the steps"
+                }
+                Kind::SharedStep => "a shared step whose text the export lacks is not run: write its steps here",
+                Kind::OutOfOrder => "this step's number is lower than the last, but rows run as they stand: sort them",
             };
             let more = if count > 1 { format!(" (here and {} more)", count - 1) } else { String::new() };
             reading.warn(line, format!("{cause}{more}"));

@@ -55,6 +55,8 @@ struct Flattener<'a> {
     in_heading: bool,
     /// The rows so far and the next column, inside a table.
     table: Option<(Vec<Row>, usize)>,
+    /// In the source, of the latest one.
+    end_of_cell: usize,
     /// The text so far, inside a block of code or of HTML.
     raw: Option<String>,
     /// What follows the text of each open link.
@@ -77,6 +79,7 @@ pub(super) fn blocks(source: &str) -> Result<(Vec<Block>, Option<u32>), Fault> {
         may_break: false,
         in_heading: false,
         table: None,
+        end_of_cell: 0,
         raw: None,
         links: Vec::new(),
         struck: Struck::default(),
@@ -167,9 +170,24 @@ impl Flattener<'_> {
                 self.links.push(if says_more { format!(" ({dest_url})") } else { String::new() });
             }
             Event::End(TagEnd::Link | TagEnd::Image) => self.inline.push(&self.links.pop().unwrap_or_default()),
+            Event::End(TagEnd::TableCell) => {
+                self.end_of_cell = range.end;
+                self.close(TagEnd::TableCell)
+            }
+            Event::End(TagEnd::TableRow) => self.keep_extra_cells(range.end),
             Event::Start(tag) => self.open(&tag, range.start),
             Event::End(tag) => self.close(tag),
             _ => {}
+        }
+    }
+
+    /// Markdown drops the cells beyond a table's header. They are kept as one, so that the table's reader tells of it.
+    fn keep_extra_cells(&mut self, end_of_row: usize) {
+        let extra = self.source.get(self.end_of_cell..end_of_row).unwrap_or_default();
+        if let Some((rows, column)) = &mut self.table
+            && let Some(row) = rows.last_mut()
+        {
+            row.push(*column, extra.trim_matches(|c: char| c == '|' || c.is_whitespace()), None);
         }
     }
 

@@ -6,6 +6,7 @@ use super::layout::Layout;
 use super::parts::parts_of;
 use super::row::Row;
 use super::script::Script;
+use crate::direct::is_direct;
 use crate::manual::{Case, Kind, Line, Part, Unused, folded};
 use crate::model::Test;
 use crate::problem::Fault;
@@ -23,11 +24,13 @@ struct Open {
     left_out: Option<Kind>,
     script: Option<Script>,
     rows_with_steps: usize,
+    /// Of its latest row that has one.
+    step_number: u32,
 }
 
 impl Open {
     fn close(self, defaults: &Test, reading: &mut Reading, unused: &mut Unused) -> Result<(), Fault> {
-        let Self { mut case, suite, left_out, script, rows_with_steps } = self;
+        let Self { mut case, suite, left_out, script, rows_with_steps, .. } = self;
         if let Some(kind) = left_out {
             unused.note(kind, case.line);
             return Ok(());
@@ -65,6 +68,9 @@ pub(crate) fn read_cases(
         open.map_or(Ok(()), |open| open.close(defaults, reading, unused))
     };
     for row in body.iter().filter(|row| !row.cells().is_empty() && !row.repeats(header)) {
+        if row.rearranges(header) {
+            return reading.fault(row.line, "a second header has the columns in another order: split the file here");
+        }
         let lines: usize = row.cells().iter().map(|cell| cell.text.matches(['\n', '<']).count() + 1).sum();
         reading.budget.spend(lines * size_of::<Line>(), row.line)?;
         if row.cells().iter().any(|cell| layout.column(cell.column).is_some() && has_struck_text(cell)) {
@@ -73,11 +79,17 @@ pub(crate) fn read_cases(
         let (id, name, parts) = (layout.text(row, Role::Id), layout.text(row, Role::Title), parts_of(row, layout));
         let (section, has_steps) = (layout.text(row, Role::Suite), parts.iter().any(|part| !part.steps.is_empty()));
         let has_content = has_steps || parts.iter().any(|part| !part.expected.is_empty());
+        if !has_content && layout.cells(row, Role::Ignored).any(|(column, _)| column.key == "stepssharedstepid") {
+            unused.note(Kind::SharedStep, row.line);
+        }
         if !has_content && let Some(heading) = suite_heading(row, layout, &id, &name, &section) {
             // A row for each step may repeat the suite, also where the step is blank.
             close(open.take_if(|open| open.suite != heading), reading, unused)?;
             if layout.cells(row, Role::Preconditions).next().is_some() {
                 unused.note(Kind::OutsideCases, row.line);
+            }
+            if heading.contains('"') && is_direct(&heading) {
+                unused.note(Kind::StepAsHeading, row.line);
             }
             suite = heading;
             continue;
@@ -105,9 +117,21 @@ pub(crate) fn read_cases(
             let name = if is_one_case { defaults.suite.clone() } else { name };
             let suite = if section.is_empty() { suite.clone() } else { section };
             let case = Case { id, name, line: row.line, ..Case::default() };
-            open = Some(Open { case, suite, left_out: why_no_test(row, layout), script: None, rows_with_steps: 0 });
+            open = Some(Open {
+                case,
+                suite,
+                left_out: why_no_test(row, layout),
+                script: None,
+                rows_with_steps: 0,
+                step_number: 0,
+            });
         }
         if let Some(open) = &mut open {
+            if let Ok(number) = step_number(row, layout).parse()
+                && std::mem::replace(&mut open.step_number, number) > number
+            {
+                unused.note(Kind::OutOfOrder, row.line);
+            }
             open.rows_with_steps += usize::from(has_steps);
             if open.script.is_none() && parts.len() == 1 {
                 open.script = Script::in_row(row, layout, open.case.parts.len());
@@ -144,7 +168,7 @@ fn suite_heading(row: &Row, layout: &Layout, id: &str, name: &str, section: &str
 
 /// Whether a row that repeats its case's title is a further step of it, and not its namesake.
 fn is_next_step(row: &Row, layout: &Layout, parts: &[Part], case: &Case) -> bool {
-    match layout.text(row, Role::StepNumber).trim_start_matches(|c: char| !c.is_ascii_digit()).trim_end_matches('.') {
+    match step_number(row, layout).as_str() {
         "1" => false,
         "" => {
             parts.iter().map(|part| part.steps.len()).sum::<usize>() == 1
@@ -152,6 +176,15 @@ fn is_next_step(row: &Row, layout: &Layout, parts: &[Part], case: &Case) -> bool
         }
         _ => true,
     }
+}
+
+/// The 2 of "Step 2.", or nothing.
+fn step_number(row: &Row, layout: &Layout) -> String {
+    layout
+        .text(row, Role::StepNumber)
+        .trim_start_matches(|c: char| !c.is_ascii_digit())
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 fn add_row(case: &mut Case, row: &Row, layout: &Layout, parts: Vec<Part>) {

@@ -62,7 +62,10 @@ impl Layout {
         self.number_steps();
         let titles = self.spares.iter().filter(|spare| spare.role == Role::Title && contents.is_filled(spare.at));
         unread.extend(titles.map(|spare| spare.name.clone()));
-        for Cell { column, text, .. } in self.others.iter().filter(|other| !is_bookkeeping(&other.text)) {
+        let has_results = self.has_results(&contents);
+        let matters =
+            |other: &&Cell| !is_bookkeeping(&other.text) || (!has_results && contents.has_checks(other.column));
+        for Cell { column, text, .. } in self.others.iter().filter(matters) {
             if folded(text).contains("expect") {
                 warnings.push(not_read(&[text.trim().to_owned()]));
             } else if contents.is_filled(*column) {
@@ -155,7 +158,7 @@ impl Layout {
     /// A table whose expected results are not read would pass with no check. So where no column of them is known, one
     /// is looked for by a looser name, and then by its text. Returns a warning of the latter.
     fn find_results(&mut self, contents: &Contents<'_>) -> Option<String> {
-        if self.all(Role::Expected).any(|column| contents.is_filled(column.at)) {
+        if self.has_results(contents) {
             return None;
         }
         let has_sentences = |at| contents.any(at, |text| text.trim().contains([' ', '"']) && !is_verdict(text));
@@ -169,6 +172,10 @@ impl Layout {
         self.give_role(Role::Expected, |name| name.column == only.column);
         let advice = "confirm that with --columns expected=NAME, or give it the role \"ignore\"";
         Some(format!("the column {} holds checks, and is read as expected results: {advice}", quoted(only.text.trim())))
+    }
+
+    fn has_results(&self, contents: &Contents<'_>) -> bool {
+        self.all(Role::Expected).any(|column| contents.is_filled(column.at))
     }
 
     /// To the columns without one that are wanted. Whether there were any.

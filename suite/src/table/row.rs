@@ -56,6 +56,13 @@ impl Row {
         self.cells.binary_search_by_key(&column, |cell| cell.column).ok().map(|at| &self.cells[at])
     }
 
+    /// Whether it has the header's names, in any order.
+    pub fn rearranges(&self, header: &Self) -> bool {
+        let is_name =
+            |cell: &Cell| header.cells.iter().any(|name| cell.text.trim().eq_ignore_ascii_case(name.text.trim()));
+        self.cells.len() > 1 && self.cells.len() == header.cells.len() && self.cells.iter().all(is_name)
+    }
+
     /// Exports that were pasted together have the header more than once.
     pub fn repeats(&self, header: &Self) -> bool {
         let is_same = |(cell, name): (&Cell, &Cell)| cell.text.trim().eq_ignore_ascii_case(name.text.trim());

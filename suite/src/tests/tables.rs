@@ -37,6 +37,25 @@ fn rows_for_suites_group_the_cases_and_a_case_without_steps_stays() {
 }
 
 #[test]
+fn no_step_or_check_is_lost_or_moved_without_a_word() {
+    let reads = |source, test, cause| assert_reads("s.csv", source, &[test], &[cause]);
+    reads(
+        "Title,Steps,Behavior\nPay,a,\"\"\"Paid\"\" is visible\"",
+        "Pay: a",
+        "1: the column \"Behavior\" is not read",
+    );
+    reads("ID,Title,Steps\nC1,Pay,a\n\"Click \"\"Pay\"\"\",,", "Pay: a", "3: a step alone in the first column");
+    reads("Title,Steps (Step),Steps (Shared step ID)\nPay,a,\n,,4", "Pay: a", "3: a shared step");
+    reads("ID,Title,Step #,Steps\nC1,Pay,2,b\nC1,Pay,1,a", "Pay: b | a", "3: this step's number is lower");
+    let swapped = sole_problem("s.csv", "Title,Steps,Expected\nA,a,x\nTitle,Expected,Steps\nB,y,b");
+    assert!(swapped.starts_with("s.csv:3: a second header"), "{swapped}");
+    let wide = "## Pay\n\n| Step | Expected |\n|--|--|\n| a | | x is shown |\n| b |\n";
+    assert_reads("s.md", wide, &["Pay: a | b"], &["3: the column that holds \"x is shown\" has no name"]);
+    let bold = "<suite><cases><case><title>Pay</title><steps>Click <b>it</b> now</steps></case></cases></suite>";
+    assert_reads("s.xml", bold, &["Pay: Click it now"], &[]);
+}
+
+#[test]
 fn values_stay_as_typed() {
     let source = "Title\tSteps\tExpected\nno\t1.10\t007\nB\tFill \"A\" with \"<br>&amp;\"\t\"Paid\" is visible\nC\t1.png\t404.\n";
     let read = ["no: 1.10 | ?007", "B: Fill \"A\" with \"<br>&amp;\" | ?\"Paid\" is visible", "C: 1.png | ?404."];

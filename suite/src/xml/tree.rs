@@ -9,6 +9,9 @@ use quick_xml::events::Event;
 use crate::limits::{Budget, MAX_DEPTH, MAX_VALUES, too_deep, too_many};
 use crate::problem::{Fault, line_number, quoted};
 
+/// HTML that only decorates a part of a sentence.
+const INLINE_TAGS: [&str; 7] = ["b", "i", "u", "em", "strong", "span", "code"];
+
 #[derive(Default)]
 pub(super) struct Element {
     pub name: String,
@@ -71,6 +74,11 @@ pub(super) fn parse(source: &str) -> Result<Element, Fault> {
             }
             Event::End(_) => match (open.pop(), open.last_mut()) {
                 (Some(element), Some(parent)) if element.name == "br" => parent.text.extend(["\n", &element.text]),
+                (Some(element), Some(parent))
+                    if INLINE_TAGS.contains(&element.name.as_str()) && element.children.is_empty() =>
+                {
+                    parent.text.push_str(&element.text)
+                }
                 (Some(element), Some(parent)) => parent.children.push(element),
                 (element, _) => root = element,
             },

@@ -42,6 +42,14 @@ fn an_environment_beats_the_top_of_the_file_and_gives_way_to_flags() {
 }
 
 #[test]
+fn a_file_in_utf_16_is_read() {
+    let project = Project::new();
+    let units = "\u{feff}# Café\r\nretrys = 1\r\n".encode_utf16();
+    std::fs::write(project.path("troupe.toml"), units.flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    project.troupe(&["run"]).exits(2).mentions(&["troupe.toml:2"]);
+}
+
+#[test]
 fn every_fault_of_the_file_is_told_with_its_line() {
     let project = Project::new();
     project
