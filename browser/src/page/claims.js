@@ -134,7 +134,10 @@ function byLayout(a, b) {
 function placesOfTexts(texts) {
   const sight = new Sight();
   const placed = texts.map((text) => {
-    const shown = showingText(document.documentElement, text, sight).filter((element) => confinement(sight).admits(element) && partsSay([element], { text }, sight));
+    const all = showingText(document.documentElement, text, sight).filter((element) => confinement(sight).admits(element) && partsSay([element], { text }, sight));
+    // A filter's drop-down lists the same names as the table under it.
+    const outsideLists = all.filter((element) => !element.closest('select'));
+    const shown = outsideLists.length ? outsideLists : all;
     // "Ann" means the cell that says so, and not "Signed in as Ann".
     const exact = shown.filter((element) => fitOf(sight.textOf(element), text) < LOOSE);
     return inOrderOfRows(exact.length ? exact : shown)[0];

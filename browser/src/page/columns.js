@@ -16,6 +16,11 @@ function isTotalsRow(row, sight) {
   return row.parentElement?.localName === 'tfoot' || TOTALS_ROW.test(first);
 }
 
+/** @param {Element} row @returns {boolean} whether it heads a group of rows or holds one's details, and so has nothing in any column */
+function isAcrossColumns(row) {
+  return fitsCss(row, 'tr:has(> [colspan]:only-child)') && isClassedAs(row, 'group|group-header|expanded-row|details?|child');
+}
+
 /** @param {Element} element @returns {boolean} by itself, and not by what it lies in */
 function isStruckOut(element) {
   return fitsCss(element, 'del, s, strike') || getComputedStyle(element).textDecorationLine.includes('line-through');
@@ -63,7 +68,7 @@ function readQuantity(sought) {
 /** @param {Element[]} rows of one table or list, with its headers @param {string[]} columns @param {Sight} sight @returns {Element[]} */
 function dataRowsOf(rows, columns, sight) {
   const headerRows = columns.length && roleOf(rows[0]) === 'row' ? headerRowsFor(rows[0]) : [];
-  return inOrderOfRows(rows.filter((row) => isCounted(row, roleOf(row), sight) && !headerRows.includes(row) && !isTotalsRow(row, sight)));
+  return inOrderOfRows(rows.filter((row) => isCounted(row, roleOf(row), sight) && !headerRows.includes(row) && !isTotalsRow(row, sight) && !(columns.length && isAcrossColumns(row))));
 }
 
 /** @param {Element[]} rows of one table or list, with its headers @param {string[]} columns @param {boolean} isForOrder @param {Sight} sight @returns {TableText} */
@@ -91,7 +96,8 @@ function groupsOfRows(needsTable, sight) {
   const groups = [...Map.groupBy(rows, (row) => closestWhere(row, isTable) ?? parentOf(row)).values()];
   // A fixed header is a table of its own, and no empty one.
   const borrowed = new Set(groups.filter((group) => !group.some(isHeaderRow) && roleOf(group[0]) === 'row').flatMap((group) => headerRowsFor(group[0])));
-  return groups.filter((group) => !group.every((row) => isHeaderRow(row) && borrowed.has(row)));
+  const isFixedPart = (/** @type {Element[]} */ [row]) => roleOf(row) === 'row' && scrollingBodyOf(closestWhere(row, isTable) ?? row) !== undefined;
+  return groups.filter((group) => !group.every((row) => isHeaderRow(row) && borrowed.has(row)) && !isFixedPart(group));
 }
 
 /** @param {string[]} columns @param {boolean} isForOrder @returns {{tables: TableText[], finding: Finding}} */

@@ -18,6 +18,11 @@ function isOfWholePage(element) {
   return !closestWhere(parentOf(element), (up) => fitsCss(up, 'article, section, main, aside, dialog, [role=dialog]'));
 }
 
+/** @param {Element} element @returns {boolean} whether it is one fold of an accordion, with the bar that opens it */
+function isFold(element) {
+  return fitsCss(element, '.MuiAccordion-root') || isClassedAs(element, '(accordion|collapse)[_-]+item');
+}
+
 /**
  * For each of `REGION_ROLES`, the ways to tell one, the surest first. A later way counts only on a page that has
  * nothing of an earlier one.
@@ -27,8 +32,8 @@ const REGION_KINDS = {
   dialog: [(e) => roleOf(e).endsWith('dialog'), (e) => isClassedAs(e, 'modal|dialog|popup') && !fitsCss(e, 'html, body') && !isControl(e)],
   menu: [(e) => fitsCss(e, 'menu, [role=menu]') || isClassedAs(e, 'dropdown-menu'), (e) => fitsCss(e, 'nav, [role=menubar], [role=navigation]') || (isClassedAs(e, 'menu') && !isControl(e))],
   form: [(e) => ['form', 'search'].includes(roleOf(e))],
-  section: [(e) => fitsCss(e, 'section, fieldset, details, [role=region], [role=group], [role=tabpanel]')],
-  card: [(e) => isClassedAs(e, 'card|tile') || roleOf(e) === 'article'],
+  section: [(e) => fitsCss(e, 'section, fieldset, details, [role=region], [role=group], [role=tabpanel]') || isFold(e)],
+  card: [(e) => isClassedAs(e, 'card|MuiCard|tile') || roleOf(e) === 'article'],
   table: [(e) => isTable(e)],
   frame: [(e) => fitsCss(e, 'iframe, frame')],
   list: [(e) => ['list', 'listbox'].includes(roleOf(e)) || e.localName === 'dl'],
@@ -37,7 +42,7 @@ const REGION_KINDS = {
   navigation: [(e) => ['navigation', 'menubar'].includes(roleOf(e)), (e) => isClassedAs(e, 'nav|navbar|navigation')],
   sidebar: [(e) => e.localName === 'aside' || roleOf(e) === 'complementary' || (isClassedAs(e, 'sidebar|side-bar') && !fitsCss(e, 'html, body') && !isControl(e) && !e.querySelector('main'))],
   toolbar: [(e) => roleOf(e) === 'toolbar', (e) => isClassedAs(e, 'toolbar')],
-  panel: [(e) => ['tabpanel', 'region'].includes(roleOf(e)) || isClassedAs(e, 'panel|pane')],
+  panel: [(e) => ['tabpanel', 'region'].includes(roleOf(e)) || isClassedAs(e, 'panel|pane') || isFold(e)],
   tree: [(e) => ['tree', 'treegrid'].includes(roleOf(e)), (e) => isClassedAs(e, 'tree|jstree')],
   breadcrumb: [(e) => /breadcrumb/i.test(e.getAttribute('aria-label') ?? '') || isClassedAs(e, 'breadcrumbs?')],
   alert: [(e) => fitsCss(e, NOTICES) && !holdsField(e) && hasWords(e.textContent ?? '')],
@@ -62,7 +67,8 @@ function regionNamesOf(region, sight) {
   const heading = allElements(region).find((part) => (headingLevel(part) || isClassedAs(part, 'title')) && sight.textOf(part));
   const before = closestWhere(region, (up) => up.previousElementSibling || childElementsOf(up.parentNode).length > 1)?.previousElementSibling;
   const titles = [own ?? heading ?? (before && headingLevel(before) ? before : null)].flatMap((title) => (title ? sight.textOf(title) : []));
-  return [...namesOf(region, null), ...titles];
+  const bar = isFold(region) ? region.querySelector('[aria-expanded]') : region.querySelector(':scope > :is(.card-header, .panel-heading)');
+  return [...namesOf(region, null), ...titles, ...(bar ? sight.linesOf(bar).slice(0, 1) : [])];
 }
 
 /** @param {Element} region @param {string} name @param {Sight} sight @returns {number} as `fitOf` */
@@ -151,7 +157,8 @@ function regionsOf(target, isWithin, sight) {
   const ways = isRegionRole(role) ? REGION_KINDS[role] : Object.values(REGION_KINDS).flat();
   if (!text) {
     const kinds = ways.map((way) => all.filter((element) => way(element) && isThere(element))).find((some) => some.length) ?? [];
-    return bestRegions(each(outermostOf(kinds), () => SAME), sight);
+    const regions = role === 'table' ? withFixedParts(outermostOf(kinds)) : outermostOf(kinds).map((element) => [element]);
+    return bestRegions(new Map(regions.map((region) => [region, SAME])), sight);
   }
   const candidates = all.filter((element) => (ways.some((way) => way(element)) || (!role && element.hasAttribute('aria-label') && !isControl(element))) && isThere(element));
   const fits = each(candidates, (element) => fitOfRegion(element, text, sight));
@@ -160,8 +167,8 @@ function regionsOf(target, isWithin, sight) {
     const byFirstNode = Map.groupBy(fits.keys(), ([first]) => first);
     for (const title of showingText(document.documentElement, text, sight).filter((shown) => isWithin(shown) && looksLikeTitle(shown))) {
       const [region, fit] = [regionUnder(title, sight), fitOf(sight.textOf(title), text)];
-      // The first heading of a larger part heads only what follows it there.
-      for (let outer = region.length > 1 ? title : null; outer; outer = parentOf(outer)) {
+      // The first heading of a larger part heads only what follows it there, but names all of a card.
+      for (let outer = region.length > 1 && role !== 'card' ? title : null; outer; outer = parentOf(outer)) {
         const wider = byFirstNode.get(outer);
         if (wider && !isPopup(outer) && bestFitOf(namesOf(outer, null), text) > fit) wider.splice(0).forEach((one) => fits.delete(one));
       }

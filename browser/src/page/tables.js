@@ -73,15 +73,37 @@ function fixedHeaderIn(holder) {
   return allElements(holder).filter(isTable).find((table) => rowsIn(table).length && rowsIn(table).every(isHeaderRow));
 }
 
+/**
+ * A table that scrolls often has its header and its footer in tables of their own, which touch the part that scrolls.
+ * @param {Element} table @returns {Element | undefined} the table whose fixed header or footer it is
+ */
+function scrollingBodyOf(table) {
+  if (table.querySelector('tbody > tr') || !rowsIn(table).every((row) => isHeaderRow(row) || row.parentElement?.localName === 'tfoot')) return undefined;
+  const scrollsBeside = (/** @type {Element | null} */ other) => other !== null && /auto|scroll/.test(getComputedStyle(other).overflow) && gapBetween(boxOf(table), boxOf(other)) <= SLACK;
+  for (let up = parentOf(table), levels = 3; up && levels--; up = parentOf(up)) {
+    const body = [up.nextElementSibling, up.previousElementSibling].find(scrollsBeside)?.querySelector('table:has(> tbody)');
+    if (body) return body;
+  }
+  return undefined;
+}
+
+/** @param {Element[]} tables @returns {Element[][]} each table that a person sees, and then its fixed header and footer */
+function withFixedParts(tables) {
+  const groups = Map.groupBy(tables, (table) => scrollingBodyOf(table) ?? table);
+  return [...groups].map(([body, parts]) => [body, ...parts.filter((part) => part !== body)]);
+}
+
 /** @param {Element} table @returns {Element[]} the rows with the headings, which a fixed header has in a table of its own */
 function headerRowsOf(table) {
   const own = rowsIn(table);
-  if (own.some(isHeaderRow)) return own.filter(isHeaderRow);
+  const headers = own.filter(isHeaderRow);
+  // Under a fixed header, a table may keep its own, with no height, for the widths of the columns.
+  if (headers.some((row) => row.getBoundingClientRect().height > SLACK)) return headers;
   for (let up = parentOf(table), levels = 4; up && levels--; up = parentOf(up)) {
     const header = structure(fixedHeaderIn, up);
-    if (header) return rowsIn(header);
+    if (header && (!headers.length || scrollingBodyOf(header) === table)) return rowsIn(header);
   }
-  return own.slice(0, 1);
+  return headers.length ? headers : own.slice(0, 1);
 }
 
 /** @param {Element} row @returns {Element[]} */

@@ -39,6 +39,26 @@ fn a_step_keeps_to_the_part_that_it_names() {
 }
 
 #[test]
+fn a_card_or_a_fold_is_all_of_it_whatever_names_it() {
+    let mut cases = Cases::new();
+    for (kind, class, inside) in [
+        ("card", "card", "<div><b>Error</b><h5>Billing</h5><p>Text</div>"),
+        ("card", "card", "<div><h5>Billing</h5><p>Text<h5>Latest</h5><p>Error</div>"),
+        ("card", "card", "<div class=card-header>Billing</div><div><h5>Address</h5><p>Error</div>"),
+        (
+            "card",
+            "MuiCard-root",
+            "<div><div class=MuiCardHeader-title>Billing</div><div>Address</div></div><div>Error</div>",
+        ),
+        ("panel", "ant-collapse-item", "<div role=button aria-expanded=true>Billing</div><div>Error</div>"),
+    ] {
+        let denial = format!(r#"Verify "Error" is not visible in the "Billing" {kind}"#);
+        cases.fails(inside, &format!("<div class={class}>{inside}</div><p>After"), &[&denial], &["it is visible"]);
+    }
+    cases.check();
+}
+
+#[test]
 fn a_scope_reaches_into_the_frames_that_it_holds() {
     let mut cases = Cases::new();
     cases.site.page("/pay", "<button onclick=\"this.after('Paid')\">Pay</button>");

@@ -27,3 +27,23 @@ fn a_table_is_judged_by_what_its_cells_mean() {
     cases.fails("no column", &ORDERS.replace("Status", "State"), &[none_late], &["State"]);
     cases.check();
 }
+
+#[test]
+fn a_fixed_header_a_groups_row_and_a_filter_are_not_taken_for_data() {
+    let mut cases = Cases::new();
+    let scrolling = |rows: &str| {
+        let part = |inside: &str| format!("<table width=300 style='table-layout: fixed'>{inside}</table>");
+        let [head, body, foot] = ["<thead><tr><th>Name<th>Status", rows, "<tfoot><tr><th>Name<th>Status"].map(part);
+        format!("<div><div>{head}</div><div style='overflow: auto'>{body}</div><div>{foot}</div></div><br>")
+    };
+    let paid = scrolling("<tr class=group><td colspan=2>Rome<tr><td>Ann<td>Paid<tr><td>Bob<td>Paid");
+    let filter = "<select><option>Bob<option>Ann</select>";
+    cases.passes("one", &format!("{filter}{paid}"), &[ALL_PAID, r#"Verify "Ann" appears before "Bob""#]);
+    let flat = "<thead><tr><th><div style='height: 0; overflow: hidden'>Name</div><th><tbody><tr><td>Ann<td>Paid";
+    cases.passes("flat header", &scrolling(flat), &[ALL_PAID]);
+    let two = paid + &scrolling("<tr><td>Cy<td>Late");
+    cases.fails("second", &two, &[r#"Verify "Late" is not visible in the second table"#], &["it is visible"]);
+    let no_value = ORDERS.replace("Jan 2, 2031", "-");
+    cases.fails("dash", &no_value, &[r#"Verify every row has a value in "Due""#], &["row 2 has"]);
+    cases.check();
+}
