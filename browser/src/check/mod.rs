@@ -13,4 +13,5 @@ pub(crate) mod read;
 mod subjects;
 mod tables;
 mod tally;
+mod units;
 pub(crate) mod verify;

@@ -13,14 +13,16 @@ const SPANS: [(&str, f64); 7] =
     [("s", 1.0), ("mo", 30.0 * DAY), ("m", 60.0), ("h", 3_600.0), ("d", DAY), ("w", 7.0 * DAY), ("y", 365.0 * DAY)];
 
 /// The forms of a date, the fullest first. `first` and `second` are the day and the month, in either order.
-static DATES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+static DATES: LazyLock<[Regex; 9]> = LazyLock::new(|| {
     let month = r"\b(?<month>jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\b\.?";
     let (day, year) = (r"\b(?<day>[0-9]{1,2})(st|nd|rd|th|\.)?", "(?<year>[0-9]{4})");
     [
         format!("{year}[-/.](?<month>[0-9]{{1,2}})[-/.](?<day>[0-9]{{1,2}})"),
         r"\b(?<first>[0-9]{1,2})[-/.](?<second>[0-9]{1,2})[-/.](?<year>[0-9]{4})\b".to_owned(),
         r"\b(?<first>[0-9]{1,2})/(?<second>[0-9]{1,2})/(?<year>[0-9]{2})\b".to_owned(),
+        r"^(?<first>[0-9]{2})\.(?<second>[0-9]{2})\.(?<year>[0-9]{2})(,? |$)".to_owned(),
         format!("{day}[ -]{month},?[ -]{year}"),
+        format!(r"{day}-{month}-(?<year>[0-9]{{2}})\b"),
         format!(r"{month} {day}\b,?( {year})?"),
         format!("{day} {month}"),
         format!("{month} {year}"),
@@ -34,7 +36,7 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 });
 static FROM_NOW: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
-        r"\b(?<ahead>in )?(?<count>[0-9]+|an?|last) ?(?<span>s(ec(ond)?s?)?|mo(nths?)?|m(in(ute)?s?)?|h((ou)?rs?)?|d(ays?)?|w(eeks?)?|y(ears?)?)\b(?<ago> ago)?",
+        r"\b(?<ahead>in )?(?<count>[0-9]+|an?|few|last) ?(?<span>s(ec(ond)?s?)?|mo(nths?)?|m(in(ute)?s?)?|h((ou)?rs?)?|d(ays?)?|w(eeks?)?|y(ears?)?)\b(?<ago> ago)?",
     )
 });
 static IN_WORDS: LazyLock<Regex> = LazyLock::new(|| compiled(r"^[0-9]{1,2}\.? (de )?\p{L}{3,}\.?,? (de )?[0-9]{4}\b"));
@@ -80,10 +82,14 @@ fn seconds_of(time: &Captures) -> f64 {
 fn from_now(text: &str) -> Option<f64> {
     let named = [("yesterday", -DAY), ("today", 0.0), ("just now", 0.0), ("tomorrow", DAY)];
     named.iter().find(|(name, _)| text.starts_with(name)).map(|(_, seconds)| *seconds).or_else(|| {
-        let found = FROM_NOW.captures(text)?;
-        let is_past = found.name("ago").is_some() || &found["count"] == "last";
-        let sign = if is_past { -1.0 } else { found.name("ahead").map(|_| 1.0)? };
-        let (_, span) = SPANS.iter().find(|(name, _)| found["span"].starts_with(name))?;
-        Some(sign * number(&found, "count").unwrap_or(1.0) * span)
+        // There are two in "2 days, 3 hours ago".
+        let parts: Vec<Captures> = FROM_NOW.captures_iter(text).collect();
+        let is_past = parts.last()?.name("ago").is_some() || &parts[0]["count"] == "last";
+        let sign = if is_past { -1.0 } else { parts[0].name("ahead").map(|_| 1.0)? };
+        let seconds = |part: &Captures| {
+            let (_, span) = SPANS.iter().find(|(name, _)| part["span"].starts_with(name))?;
+            Some(sign * number(part, "count").unwrap_or(1.0) * span)
+        };
+        parts.iter().map(seconds).sum()
     })
 }

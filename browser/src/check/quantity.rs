@@ -3,60 +3,118 @@
 use std::cmp::Ordering;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::moment::{looks_like_date, moment_in};
-
-/// A number with one of these after it is that many times as much.
-const UNITS: [(&str, f64); 8] =
-    [("k", 1e3), ("K", 1e3), ("M", 1e6), ("kB", 1e3), ("KB", 1e3), ("MB", 1e6), ("GB", 1e9), ("TB", 1e12)];
+use super::units::{clock_spans, factor_of, scale_of};
 
 pub(super) fn compiled(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
+/// Its groups are the sign, the digits and the word after them. A currency such as `CA$` may stand around the sign.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
-        r"((?:^|[\s:])[-−(]\s?\p{Sc}?|\p{Sc}\s?[-−])?([0-9]{1,3}(?:[\s'][0-9]{3})+(?:[.,][0-9]+)?|[0-9]+(?:[.,][0-9]+)*)\s?(\p{L}*)",
-    )
+    let currency = r"\p{Lu}{0,3}\p{Sc}\s?";
+    let sign = format!(r"(?:^|[\s:])(?:[-−(]\s?|–)|{currency}[-−–]");
+    let digits = r"[0-9]{1,3}(?:[\s'][0-9]{3})+(?:[.,][0-9]+)?|[0-9]+(?:[.,][0-9]+)*";
+    compiled(&format!(r"({sign})?(?:{currency})?({digits})\s?(\p{{L}}*)"))
 });
+static CURRENCY: LazyLock<Regex> = LazyLock::new(|| compiled(r"\p{Sc}"));
+/// Where the currency follows the amount, a point before three digits is no decimal one.
+static WHOLE_AMOUNT: LazyLock<Regex> =
+    LazyLock::new(|| compiled(r"(?:^|[^0-9.,])[1-9][0-9]{0,2}\.[0-9]{3}\s?(?:€|kr\b)"));
+
+/// How the numbers of one column are written.
+#[derive(Clone, Copy)]
+struct Style {
+    has_decimal_comma: bool,
+    /// Or else "B" stands for bytes.
+    has_billions: bool,
+}
+
+impl Style {
+    fn of(texts: &[&str]) -> Self {
+        let has_cents = |text: &&str| digits_in(text).rsplit_once('.').is_some_and(|(_, rest)| rest.len() < 3);
+        let are_whole = texts.iter().any(|text| WHOLE_AMOUNT.is_match(text)) && !texts.iter().any(has_cents);
+        let is_short_form = |text: &&str| CURRENCY.is_match(text) || text.trim_end().ends_with(['k', 'K', 'M']);
+        Self {
+            has_decimal_comma: are_whole || texts.iter().any(|text| has_decimal_comma(text)),
+            has_billions: texts.iter().any(is_short_form),
+        }
+    }
+}
 
 /// The number in a text such as "Total: $1,234.50" or "1.234,50 €". None unless there is exactly one.
 pub(super) fn one_number_in(text: &str) -> Option<f64> {
-    number_in(text, has_decimal_comma(text))
+    number_in(text, Style::of(&[text]))
+}
+
+/// Of its first number.
+fn digits_in(text: &str) -> &str {
+    NUMBER.captures(text).and_then(|found| found.get(2)).map_or("", |digits| digits.as_str())
 }
 
 /// Whether a comma in it can only be a decimal one, or a point only one between thousands.
 fn has_decimal_comma(text: &str) -> bool {
-    let digits = NUMBER.captures(text).and_then(|found| found.get(2)).map_or("", |digits| digits.as_str());
+    let digits = digits_in(text);
     match digits.rsplit_once(',') {
         Some((whole, rest)) => !rest.contains('.') && (rest.len() != 3 || whole.contains('.') || whole == "0"),
         None => digits.matches('.').count() > 1,
     }
 }
 
+/// As "1.10.0" and "10.0.0.2" are, whose points part no thousands.
+fn is_version(text: &str) -> bool {
+    let parts: Vec<&str> = digits_in(text).split('.').collect();
+    parts.len() > 2 && parts[1..].iter().any(|part| part.split(',').next().is_some_and(|group| group.len() != 3))
+}
+
 pub(super) fn is_free(text: &str) -> bool {
     text.eq_ignore_ascii_case("free")
 }
 
-fn number_in(text: &str, has_decimal_comma: bool) -> Option<f64> {
+fn number_in(text: &str, style: Style) -> Option<f64> {
     if is_free(text) {
         return Some(0.0);
     }
     let mut all = NUMBER.captures_iter(text);
-    let found = all.next().filter(|_| all.next().is_none())?;
-    let (decimal, thousands) = if has_decimal_comma { (',', '.') } else { ('.', ',') };
+    value_of(&all.next().filter(|_| all.next().is_none())?, text, style)
+}
+
+/// `found` is a match of [`NUMBER`] in `text`.
+fn value_of(found: &Captures, text: &str, style: Style) -> Option<f64> {
+    let (decimal, thousands) = if style.has_decimal_comma { (',', '.') } else { ('.', ',') };
     let digits = found[2].replace(|c: char| c == thousands || c == '\'' || c.is_whitespace(), "").replace(decimal, ".");
     // Accounts put a loss in brackets, but "Items (3)" is none.
     let is_negative = found.get(1).is_some_and(|sign| !sign.as_str().contains('(') || text.trim().starts_with('('));
-    let unit = UNITS.iter().find(|(name, _)| *name == &found[3]).map_or(1.0, |(_, factor)| *factor);
-    Some(digits.parse::<f64>().ok()? * unit * if is_negative { -1.0 } else { 1.0 })
+    Some(digits.parse::<f64>().ok()? * factor_of(&found[3], style.has_billions) * if is_negative { -1.0 } else { 1.0 })
 }
 
 /// The numbers of a column, which are all written in one way.
 pub(super) fn numbers_in(texts: &[&str]) -> Option<Vec<f64>> {
-    let has_decimal_comma = texts.iter().any(|text| has_decimal_comma(text));
-    texts.iter().map(|text| number_in(text, has_decimal_comma)).collect()
+    let style = Style::of(texts);
+    texts.iter().map(|text| number_in(text, style)).collect()
+}
+
+/// In one unit, where the cells have several of one scale, as "850 ms" and "1 h 5 min" do.
+fn measures_in(cells: &[&str], style: Style) -> Option<Vec<Option<f64>>> {
+    let units: Vec<&str> = cells
+        .iter()
+        .flat_map(|cell| NUMBER.captures_iter(cell))
+        .map(|found| found.get(3).map_or("", |unit| unit.as_str()))
+        .collect();
+    let size_of = scale_of(&units)?;
+    let measure = |cell: &&str| {
+        let parts = NUMBER.captures_iter(cell).map(|found| Some(value_of(&found, cell, style)? * size_of(&found[3])?));
+        parts.reduce(|sum, part| Some(sum? + part?))?
+    };
+    Some(cells.iter().map(measure).collect())
+}
+
+/// The amount with which each cell begins, as in "$9.00 2 items".
+fn leading_amounts_in(cells: &[&str], style: Style) -> Vec<Option<f64>> {
+    let is_leading = |found: &Captures| found.get_match().start() == 0 && CURRENCY.is_match(&found[0]);
+    cells.iter().map(|cell| value_of(&NUMBER.captures(cell).filter(is_leading)?, cell, style)).collect()
 }
 
 /// Those of the texts that are dates. Where either would do, a date with points has its day first, and one with
@@ -83,10 +141,17 @@ pub(super) fn quantities_in(cells: &[&str]) -> Option<Vec<Option<f64>>> {
     // "Ann 2" and "Bob 1" are names, though each has a number.
     let label =
         if cells.iter().all(|cell| words(cell) == words(cells[0])) { words(cells.first()?) } else { String::new() };
-    let has_decimal_comma = cells.iter().any(|cell| has_decimal_comma(cell));
-    let numbers =
-        cells.iter().map(|cell| number_in(cell, has_decimal_comma).filter(|_| words(cell) == label || is_free(cell)));
-    Some(moments_in(cells)).filter(are_most).or_else(|| Some(numbers.collect()).filter(are_most))
+    let style = Style::of(cells);
+    let numbers = cells.iter().map(|cell| number_in(cell, style).filter(|_| words(cell) == label || is_free(cell)));
+    if let Some(values) = clock_spans(cells).or_else(|| Some(moments_in(cells)).filter(are_most)) {
+        return Some(values);
+    }
+    let readings = [
+        measures_in(cells, style).filter(|_| cells.iter().all(|cell| words(cell).is_empty())),
+        Some(numbers.collect()),
+        Some(leading_amounts_in(cells, style)),
+    ];
+    readings.into_iter().flatten().find(are_most).filter(|_| !cells.iter().any(|cell| is_version(cell)))
 }
 
 /// A date in a form that is not known, whose column cannot be judged as text.
@@ -133,6 +198,13 @@ mod tests {
             ("Items (3)", 3.0),
             ("INV-7", 7.0),
             ("1.5 MB", 1.5e6),
+            ("-CA$20.00", -20.0),
+            ("R$ -9,90", -9.9),
+            ("–$20.00", -20.0),
+            ("Kettle – $20.00", 20.0),
+            ("1.200 €", 1200.0),
+            ("$1.5B", 1.5e9),
+            ("512 B", 512.0),
         ] {
             assert_eq!(one_number_in(text), Some(number), "{text}");
         }
@@ -145,6 +217,20 @@ mod tests {
             &["$9.50", "$10.00", "", "$1,000.00"][..],
             &["9,5 €", "10 €", "1.000 €"],
             &["900 kB", "1.2 MB"],
+            &["999 B", "900 KiB", "1.2 MiB", "3 GiB"],
+            &["900K", "1.2M", "1.1B"],
+            &["999 €", "1.200 €", "15.000 €"],
+            &["-R$ 50,00", "R$ 9,90", "R$ 1.200,00"],
+            &["$9.00 2 items", "$20.00 1 item", "$1,100.00 3 items"],
+            &["850 ms", "1.2 s", "14 s", "45 min", "2h 5m", "10 days", "3 weeks"],
+            &["900 g", "1.2 kg"],
+            &["Flour 2 kg", "Salt 500 g"],
+            &["9:30", "45:00", "1:02:10"],
+            &["1.2.0", "1.10.0", "2.0.0"],
+            &["10.0.0.2", "10.0.0.15", "10.0.1.1"],
+            &["28.12.30", "05.01.31", "17.02.31"],
+            &["28-Dec-30", "05-Jan-31"],
+            &["2 days, 3 hours ago", "1 day, 20 hours ago", "a minute ago", "a few seconds ago"],
             &["Dec 31, 2030", "2 January 2031", "2031-01-02 09:00", "Jan 2, 2031 1:00 pm"],
             &["31/12/2030", "01/02/2031"],
             &["12/31/2030", "01/02/2031"],

@@ -163,7 +163,9 @@ fn is_sorted(cells: &[&str], descending: bool) -> Result<Verdict, Miss> {
 }
 
 fn has_in_every_row(cells: &[&str], text: &str) -> Result<Verdict, Miss> {
-    let lacks_it = |cell: &&str| if text.is_empty() { cell.trim().is_empty() } else { !has(cell, text) };
+    let lacks_it = |cell: &&str| {
+        if text.is_empty() { cell.trim().trim_matches(['-', '–', '—']).is_empty() } else { !has(cell, text) }
+    };
     match cells.iter().position(lacks_it) {
         _ if cells.is_empty() => Err(Miss::other("a table with no rows", [])),
         Some(place) => Ok((false, format!("row {} has {}", place + 1, quoted(cells[place])))),
