@@ -104,7 +104,7 @@ function hasBeenRestyled() {
 function showsReaction() {
   const [then, now] = [beforeAction, impression()];
   if (!then) return null;
-  const withoutClocks = (/** @type {Impression} */ { text, url, title }) => `${url} ${`${title} ${text}`.replace(/\b\d\d?:\d\d:\d\d(\.\d+)?\b|\b\d+ ?(s|sec|seconds?) ago\b/g, '')}`;
+  const withoutClocks = (/** @type {Impression} */ { text, url, title }) => `${url.replace(/#$/, '')} ${`${title} ${text}`.replace(/\b\d\d?:\d\d:\d\d(\.\d+)?\b|\b\d+ ?(s|sec|seconds?) ago\b/g, '')}`;
   const hasOtherState = [...now.states].some(([element, state]) => state !== '' && hasChanged(element)) || [...then.states].some(([element, state]) => state !== '' && !now.states.has(element));
   return withoutClocks(then) !== withoutClocks(now) || hasOtherState || now.scrolled !== then.scrolled || refusedFields.size > 0 || noticesAreNew() || hasBeenRestyled();
 }

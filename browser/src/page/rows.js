@@ -2,7 +2,9 @@
 
 /** Before a name, these make it someone whom a row mentions, and not what the row is about. */
 const MENTION = /(^|[^a-z])(by|to|from|for|of|with|via|cc|on behalf of):? @?$/;
+const MONTH = '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\.?';
 const FIGURE = new RegExp([
+  new RegExp(`\\b(?:\\d\\d? ${MONTH}|${MONTH} \\d\\d?),? \\d{4}\\b`),
   /#\w*\d\w*|\b(?=[a-f]*\d)[\da-f]{8}(?:[\da-f-]*[\da-f])?\b|[([]\d[\d.,]*[)\]]/,
   /[$€£¥]\s?\d(?:[\d.,]*\d)?|\b\d(?:[\d.,]*\d)?\s?(?:[$€£¥%]|(?:usd|eur|gbp)\b)|\b\d+[.,]\d\d\b/,
   /\b\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?|\b(?:\d+|an?) \w+ ago\b|\b\d+ (?:[a-z]+s|item|left|in stock)\b/,

@@ -76,7 +76,7 @@ fn a_dead_button_fails_though_its_result_was_there_already() {
     run(&stage, r#"<p>Shipped</p><button onclick="this.ariaPressed = true">Ship</button>"#, step).exits(0);
     let drawn_late =
         "<script>setTimeout(() => document.body.innerHTML = '<p>Shipped</p><button>Ship</button>', 200)</script><p>";
-    for dead in ["<p>Shipped</p><button>Ship</button>", drawn_late] {
+    for dead in ["<p>Shipped</p><button>Ship</button>", "<p>Shipped</p><a href=# role=button>Ship</a>", drawn_late] {
         run(&stage, dead, step).exits(1).mentions(&["no effect"]);
     }
     assert_eq!(stage.model.calls(), 0);
@@ -137,7 +137,7 @@ fn a_row_is_known_by_the_text_that_lasts() {
     const PAGE: &str = r#"<input aria-label=Name id=field><button onclick="add(field.value)">Create</button><ul id=list></ul>
         <script>function add(name) {
           const figure = () => Math.floor(Math.random() * 9e4 + 1e4);
-          list.innerHTML += `<li>${name} #${figure()}, $${figure()} <button onclick="document.title = 'Opened ${name}'">Open</button>`;
+          list.innerHTML += `<li>${name} #${figure()}, $${figure()}, ${figure() % 28 + 1} March 2031 <button onclick="document.title = 'Opened ${name}'">Open</button>`;
         } add('Old')</script>"#;
     let stage = Stage::new(|asked: &Asked| match asked.step().split(' ').nth(1).unwrap_or_default() {
         _ if asked.is_for_the_judge() => verdict(true),
@@ -221,6 +221,40 @@ fn a_repair_that_leaves_out_a_check_on_the_way_is_judged() {
     assert_ne!(run(&stage, &page("Insert"), step).results().tests[0].verdict, Some(troupe_protocol::Verdict::Passed));
     assert_eq!(stage.recordings(), file);
     assert_mentions(&history(stage.moves().last().unwrap()), &["did not accept"]);
+}
+
+#[test]
+fn a_repair_must_act_and_one_that_acts_otherwise_is_judged() {
+    let step = "Throw this draft away";
+    let page = |button: &str| format!(r#"<p>Deleted</p>{button}"#);
+    let widened = r#"<button onclick="this.after('All gone')">Delete all drafts</button>"#;
+    for (button, steps) in [("", &[][..]), (widened, &[r#"Click "Delete all drafts""#])] {
+        let moves = [steps, &[r#"Verify "Deleted" is visible"#]].concat();
+        let stage =
+            Stage::new(move |asked: &Asked| if asked.is_for_the_judge() { verdict(false) } else { compiled(&moves) });
+        with_version_1(&stage, step, json!({"role": "button", "text": "Delete"}), "Deleted");
+        let file = stage.recordings();
+        assert_ne!(run(&stage, &page(button), step).code, Some(0));
+        assert_eq!(stage.recordings(), file);
+    }
+}
+
+#[test]
+fn a_repair_sends_no_write_again_and_a_recording_overwrites_no_variable() {
+    let stage = Stage::new(in_turn(vec![
+        compiled(&[r#"Click "Pay""#]),
+        compiled(&[r#"Click "Invoice""#, r#"Verify "Billed" is visible"#]),
+    ]));
+    let steps =
+        ["Remember the URL as n", r#"Click the "Pay" button"#, r#"Click "Receipt""#, r#"Verify "Billed" is visible"#];
+    let recorded = json!({"step": "Settle the bill", "steps": steps});
+    stage.project.write("suite.recordings.json", json!({"v": 2, "tests": {"T1": [recorded]}}));
+    let page = r#"<title>Bill</title><button onclick="fetch('/page', {method: 'POST'})">Pay</button> <button onclick="this.after('Billed')">Invoice</button>"#;
+    stage.site.page("/page", page);
+    let clashing = stage.run(&["Go to /page", "Remember the title as n", "Settle the bill"], &[]);
+    clashing.exits(3).mentions(&["would overwrite the test's variable n"]);
+    run(&stage, page, "Settle the bill").exits(0);
+    assert_eq!(stage.site.count("POST /page"), 1);
 }
 
 #[test]

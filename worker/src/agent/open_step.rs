@@ -7,7 +7,7 @@ use super::Agent;
 use super::calls::{FAIL, FINISH, GivingUp, Judgement, LOOK};
 use super::decision::Next;
 use super::limits::{TRIES, limit_reached};
-use super::queries::{content_of, failed_recorded_checks, failure_of, moves, recording_of};
+use super::queries::{content_of, failed_recorded_checks, failure_of, moves, recording_of, required_changes};
 use super::recording::{checks_the_same, learned, repaired};
 use super::replay::recorded_failure;
 use crate::thread::Thread;
@@ -22,8 +22,10 @@ fn after_finish(thread: &Thread, step: &Step, finish: &Act) -> Option<Next> {
         return has_recorded_checks.then(|| Next::EndStep(recorded_failure(thread, step, finish)));
     }
     let recorded = learned(step, finish, thread.reading_of(step).remembers.as_deref());
-    // Checks that a judge has agreed to need no other.
-    if !before.is_some_and(|before| checks_the_same(before, &recorded)) {
+    // What a judge has agreed to needs no other. A new name may be another thing's: "Delete all" for "Delete".
+    let is_as_agreed =
+        |before| checks_the_same(before, &recorded) && required_changes(before) == required_changes(&recorded);
+    if !before.is_some_and(is_as_agreed) {
         match judgement(step) {
             Ok(Judgement { agrees: true, .. }) => {}
             Ok(_) => return None,

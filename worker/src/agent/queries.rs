@@ -31,11 +31,19 @@ pub(super) fn in_browser(action: &RecordedAction) -> Option<BrowserAction> {
     BrowserAction::deserialize(&action.input).ok().filter(|_| action.tool == Action::BROWSER)
 }
 
+fn changes_anything(recorded: &RecordedStep) -> bool {
+    recorded.actions.iter().filter_map(in_browser).any(|action| changes_page(&action))
+}
+
+/// What it does to the page each time, and so no closing of a banner.
+pub(crate) fn required_changes(recorded: &RecordedStep) -> Vec<BrowserAction> {
+    recorded.actions.iter().filter(|action| !action.optional).filter_map(in_browser).filter(changes_page).collect()
+}
+
 pub(crate) fn recording_of<'a>(state: &'a ThreadState, step: &Step) -> Option<&'a RecordedStep> {
     let spec = state.spec_of(step)?;
     // The same words may have been recorded as something to do.
-    let changes = |action| in_browser(action).is_some_and(|action| changes_page(&action));
-    let recorded = spec.recorded.as_ref().filter(|recorded| !(spec.expect && recorded.actions.iter().any(changes)));
+    let recorded = spec.recorded.as_ref().filter(|recorded| !(spec.expect && changes_anything(recorded)));
     recorded.filter(|_| state.settings.recordings != RecordingMode::Off)
 }
 
@@ -46,7 +54,8 @@ pub(crate) fn is_expectation(state: &ThreadState, step: &Step) -> bool {
 /// Whether the model may only look at the page in `step`, so that it cannot make true what it is asked to check.
 pub(crate) fn only_looks(state: &ThreadState, step: &Step) -> bool {
     // A recording of version 1 may act in such a step, and its repair with it.
-    let asks_for_check = || recording_of(state, step).is_none() && begins_as_check(&step.message.text);
+    let asks_for_check =
+        || !recording_of(state, step).is_some_and(changes_anything) && begins_as_check(&step.message.text);
     is_expectation(state, step) || failed_recorded_checks(step).is_some() || asks_for_check()
 }
 

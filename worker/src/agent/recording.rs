@@ -70,8 +70,11 @@ pub(super) fn checks_the_same(one: &RecordedStep, other: &RecordedStep) -> bool 
 /// Names every step that one of the two has and the other lacks.
 pub(super) fn repaired(step: &Step, before: &RecordedStep, after: &RecordedStep) -> String {
     let only_in = |these: &RecordedStep, those: &RecordedStep| {
-        let others = steps_of(those);
-        steps_of(these).into_iter().filter(|step| !others.contains(step)).collect::<Vec<_>>().join(", then ")
+        let mut others = steps_of(those);
+        // Each of the others stands for one, so that a step which is now taken twice is named.
+        let is_new =
+            |step: &String| others.iter().position(|other| other == step).map(|at| others.remove(at)).is_none();
+        steps_of(these).into_iter().filter(is_new).collect::<Vec<_>>().join(", then ")
     };
     let change = match (only_in(before, after), only_in(after, before)) {
         (old, new) if old.is_empty() && new.is_empty() => {

@@ -16,8 +16,11 @@ pub(super) fn begins_a_word(text: &str, start: &str) -> bool {
 pub(super) fn begins_as_check(step: &str) -> bool {
     const OPENINGS: &str = "verify|assert|expect|should|check that|check if|check whether|confirm that";
     let step = fold(step);
-    let words: Vec<&str> =
-        step.split(' ').skip_while(|word| ["i", "now", "then", "and", "please"].contains(word)).collect();
+    let words: Vec<&str> = step
+        .split([' ', ':', ','])
+        .filter(|word| !word.is_empty())
+        .skip_while(|word| ["i", "now", "then", "and", "please"].contains(word))
+        .collect();
     OPENINGS.split('|').any(|opening| words.starts_with(&Vec::from_iter(opening.split(' '))))
 }
 
@@ -27,7 +30,12 @@ mod tests {
 
     #[test]
     fn only_a_plain_request_for_a_check_is_one() {
-        for step in ["Verify the list is sorted", "Then I should see three rows", "Check  that it adds up"] {
+        for step in [
+            "Verify: it is sorted",
+            "Verify the list is sorted",
+            "Then I should see three rows",
+            "Check  that it adds up",
+        ] {
             assert!(begins_as_check(step), "{step}");
         }
         for step in ["Confirm the order", "Check the box", "Check thatched cottages", "Sort it and verify the order"] {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use troupe_protocol::{Act, BrowserAction, Check, Fact, Origin, Step, Target};
+use troupe_protocol::{Act, BrowserAction, Check, Fact, Origin, Step, Target, contains_whole};
 use url::Url;
 
 use crate::agent::calls::is_runners;
@@ -13,6 +13,12 @@ use crate::{Secrets, resolve_address};
 
 /// A shorter value could be a part of a control's name by chance.
 const SHORTEST_IN_A_NAME: usize = 3;
+/// Words in the names of what closes a banner.
+const ONLY_DISMISSING: &str =
+    "cookie|cookies|dismiss|got it|no thanks|no, thanks|not now|maybe later|remind me later|×|✕";
+/// These may as well answer a dialog that the test has opened.
+const MAYBE_DISMISSING: &str = "accept|agree|allow|consent|understand|understood|ok|okay|close|continue|skip|later|\
+    reject|decline|necessary|essential|akzeptieren|accepter|aceptar|accetta";
 
 pub(super) struct Allowance {
     step: String,
@@ -29,6 +35,8 @@ pub(super) struct Allowance {
     recorded_checks: Option<Vec<Check>>,
     /// The model has already changed the page in this step, and so may have opened what floats over it.
     has_acted: bool,
+    /// Some step has changed the page since it was loaded.
+    follows_input: bool,
     only_looks: bool,
 }
 
@@ -54,7 +62,9 @@ impl Allowance {
         let is_look = |act: &Act| act.action.in_browser().is_some_and(|action| !action.acts());
         let counts =
             |act: &&Act| act.succeeded() && !act.action.optional && !is_runners(&act.action.tool) && !is_look(act);
-        let latest = step.acts().rev().find(counts).filter(|act| !thread.happened(Fact::Loaded, act));
+        let is_input = |act: &Act| {
+            !thread.happened(Fact::Loaded, act) && act.action.in_browser().is_some_and(|action| !action.navigates())
+        };
         let repaired = recording_of(thread, step).filter(|_| failed_recorded_checks(step).is_none());
         Some(Self {
             step: step.message.text.clone(),
@@ -62,7 +72,8 @@ impl Allowance {
             remembers: thread.reading_of(step).remembers.clone(),
             base_url: thread.settings.base_url.clone(),
             recorded_checks: repaired.map(|recorded| recorded.checks.clone()),
-            has_acted: latest.and_then(|act| act.action.in_browser()).is_some_and(|action| !action.navigates()),
+            has_acted: step.acts().rev().find(counts).is_some_and(is_input),
+            follows_input: thread.acts().rev().find(counts).is_some_and(is_input),
             only_looks: only_looks(thread, step),
             secrets,
             remembered,
@@ -125,9 +136,7 @@ impl Allowance {
                 *url = self.without_base(url);
                 None
             }
-            BrowserAction::Remember { name, .. }
-                if self.vars.contains_key(name) && self.remembers.as_ref() != Some(name) =>
-            {
+            BrowserAction::Remember { name, .. } if self.is_the_tests_variable(name) => {
                 return Err(format!("the test has a variable named {name} already: choose another name"));
             }
             other => typed_text(other).map(std::mem::take),
@@ -155,11 +164,19 @@ impl Allowance {
         found
     }
 
-    /// Whether a click on something that floats over the page only gets it out of the way: the step did not open it,
-    /// and does not speak of it.
+    /// Whether a click on something that floats over the page only gets it out of the way: its name says so, and the step
+    /// did not open it and does not speak of it. A doubt makes it a part of the step, without which a replay fails.
     pub(super) fn is_dismissal(&self, action: &BrowserAction, target: &Target) -> bool {
-        let named = self.wording.to_lowercase().contains(&target.text.to_lowercase());
-        matches!(action, BrowserAction::Click { .. }) && !self.has_acted && !named
+        let name = target.text.to_lowercase();
+        let says = |words: &str| words.split('|').any(|word| contains_whole(&name, word));
+        let dismisses = says(ONLY_DISMISSING) || (says(MAYBE_DISMISSING) && !self.follows_input);
+        let named = self.wording.to_lowercase().contains(&name);
+        matches!(action, BrowserAction::Click { .. }) && dismisses && !self.has_acted && !named
+    }
+
+    /// Whether the test defines it, and this step is not the one that does.
+    pub(super) fn is_the_tests_variable(&self, name: &str) -> bool {
+        self.vars.contains_key(name) && self.remembers.as_deref() != Some(name)
     }
 
     /// So that a recording works wherever the site is served.
@@ -242,6 +259,18 @@ mod tests {
         ] {
             assert!(allowed(step).is_err_and(|refusal| refusal.contains(why)), "{step}");
         }
+    }
+
+    #[test]
+    fn only_what_is_named_as_a_dismissal_may_be_missing_on_replay() {
+        let dismisses = |follows_input, name| {
+            let target = Target::named(name);
+            Allowance { follows_input, ..allowance() }
+                .is_dismissal(&BrowserAction::Click { target: target.clone() }, &target)
+        };
+        let names = ["Accept all cookies", "×", "OK", "Mark as shipped", "Book"];
+        assert_eq!(names.map(|name| dismisses(false, name)), [true, true, true, false, false]);
+        assert_eq!(names.map(|name| dismisses(true, name)), [true, true, false, false, false]);
     }
 
     #[test]

@@ -38,7 +38,8 @@ pub(super) fn unproven_press<'a>(thread: &Thread, step: &'a Step, checks: &[Chec
 pub(super) fn shows_effect(before: &[Snapshot], now: &Snapshot, reaction: Option<bool>, checks: &[Check]) -> bool {
     let Some((last, earlier)) = before.split_last() else { return reaction.unwrap_or(true) };
     let mut same_page = earlier.iter().rev().take_while(|page| page.url == now.url);
-    last.url != now.url
+    // A link to "#" adds only that.
+    last.url.trim_end_matches('#') != now.url.trim_end_matches('#')
         || reaction.unwrap_or(last != now)
         || same_page.any(|page| checks.iter().any(|check| is_news(check, page)))
 }

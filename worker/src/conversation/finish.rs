@@ -14,7 +14,7 @@ use super::page_slot::PageSlot;
 use crate::agent::calls::Finish;
 use crate::agent::describe;
 use crate::agent::evidence::{Mood, mood};
-use crate::agent::queries::{checks_on_the_way, failed_recorded_checks, recording_of};
+use crate::agent::queries::{checks_on_the_way, failed_recorded_checks, recording_of, required_changes};
 use crate::steps::{print_check, with_waiting};
 
 /// Why checks that hold are still no evidence.
@@ -90,7 +90,11 @@ async fn weigh(
         let (remembers, mood) = (thread.reading_of(step).remembers.as_deref(), mood(&thread, step));
         let has_own_checks = recording_of(&thread, step).is_none() || failed_recorded_checks(step).is_some();
         let is_offer = act.action.origin == Origin::Model && has_own_checks;
-        if let Some(objection) = objection_to_actions(step, remembers, mood).filter(|_| is_offer) {
+        // A repair must do something in place of what its recording did.
+        let must_act = !has_own_checks
+            && recording_of(&thread, step).is_some_and(|recorded| !required_changes(recorded).is_empty());
+        let objection = objection_to_actions(step, remembers, if must_act { Mood::Instruction } else { mood });
+        if let Some(objection) = objection.filter(|_| is_offer || (must_act && act.action.origin == Origin::Model)) {
             return Ok(Err(objection.to_owned()));
         }
         (is_offer, mood, remembers.is_none() && mood != Mood::Expectation, unproven_press(&thread, step, checks))

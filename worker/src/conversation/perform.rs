@@ -8,6 +8,7 @@ use troupe_protocol::{
     PageScript, Screenshots, Source, Subject,
 };
 
+use super::allowance::Allowance;
 use super::check::check_page;
 use super::checkpoint::{checkpoint_of, note_websocket};
 use super::condition;
@@ -250,6 +251,9 @@ impl<'a> Performance<'a> {
                 return check_page(holder, page, self.files, check, act.action.origin).await;
             }
             BrowserAction::Remember { name, source, pattern } => {
+                if act.action.origin == Origin::Recording {
+                    require_own_variable(holder, name)?;
+                }
                 let (observation, value) = remember(holder, page, &filled, source, pattern.as_deref()).await?;
                 self.remembered.extend(value.map(|value| (name.clone(), value)));
                 return Ok(observation);
@@ -312,6 +316,16 @@ impl<'a> Performance<'a> {
             Err(ToolError::ToModel(cause)) => Ok(Observation::failed(clip(cause))),
             Err(ToolError::Fatal(cause)) => Err(Halt::error(clip(cause))),
         }
+    }
+}
+
+/// The test may have come to define a name that an older recording of a step uses for itself.
+fn require_own_variable(holder: &Holder, name: &str) -> Result<(), Halt> {
+    match Allowance::of(&holder.journal().state()) {
+        Some(allowance) if allowance.is_the_tests_variable(name) => Err(Halt::error(format!(
+            "the step's recording would overwrite the test's variable {name}: rename that, or forget the recording"
+        ))),
+        _ => Ok(()),
     }
 }
 

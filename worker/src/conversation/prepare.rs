@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 use troupe_browser::Want;
-use troupe_protocol::{Action, BrowserAction, Origin, ToolCall};
+use troupe_protocol::{Act, Action, BrowserAction, Origin, Step, ToolCall};
 
 use super::allowance::Allowance;
 use super::halt::Halt;
@@ -13,6 +13,7 @@ use crate::Agent;
 use crate::agent::calls::{FAIL, FINISH, Finish, REJECTED, is_runners};
 use crate::agent::intent::{Intent, intent};
 use crate::json::map_texts;
+use crate::requests::has_written;
 
 pub(super) async fn prepare(
     holder: &Holder,
@@ -25,7 +26,10 @@ pub(super) async fn prepare(
     let prepared = match intent(agent, call) {
         Ok(Intent::Browser(action, reference)) => {
             let input = browser_input(holder, &allowance, page, action, reference).await?;
-            input.map(|(input, optional)| (Action::BROWSER, input, optional))
+            input.and_then(|(input, optional)| match repeats_replayed_write(holder, &input) {
+                true => Err("the recording has done that already, and it sent a write: go on from there".to_owned()),
+                false => Ok((Action::BROWSER, input, optional)),
+            })
         }
         Ok(Intent::Finish(checks)) => {
             allowance.last_checks(checks).map(|checks| (FINISH, json!(Finish { checks }), false))
@@ -39,6 +43,19 @@ pub(super) async fn prepare(
     let (tool, input, optional) =
         prepared.unwrap_or_else(|why| (REJECTED, json!({"call": call.name, "why": why}), false));
     Ok(Action { tool: tool.to_owned(), input, origin: Origin::Model, call: Some(call.id.clone()), optional })
+}
+
+/// Whether a repair would do again what its step's recording has done to the site. Its role word may differ.
+fn repeats_replayed_write(holder: &Holder, input: &Value) -> bool {
+    let is_same = |act: &&Act| {
+        ["/do", "/key", "/target/text", "/target/row"]
+            .iter()
+            .all(|part| act.action.input.pointer(part) == input.pointer(part))
+    };
+    let step = holder.journal().state().current_step().cloned();
+    let mut replayed =
+        step.iter().flat_map(Step::acts).filter(|act| act.action.origin == Origin::Recording).filter(is_same);
+    replayed.any(|act| has_written(&holder.journal().events(), act))
 }
 
 /// With whether the action only dismisses something. The inner error is for the model to read.
