@@ -51,6 +51,18 @@ const REGION_KINDS = {
 /** Any block under a heading can be called by these. */
 const HEADED_ROLES = ['section', 'card', 'panel', 'sidebar', 'form'];
 
+/** For each kind of alert that a step can ask for, the classes of those that are surely of another. */
+const CONTRARY_ALERTS = new Map([
+  ['success', '[class*=error i], [class*=danger i], [class*=fail i], [class*=warning i]'],
+  ['error', '[class*=success i]'],
+]);
+
+/** @param {Element} alert @param {string} kind @returns {boolean} whether it may be of that kind: few pages mark each */
+function mayBeOfKind(alert, kind) {
+  const contrary = CONTRARY_ALERTS.get(kind);
+  return contrary !== undefined && !alert.querySelector(contrary) && !closestWhere(alert, (up) => fitsCss(up, contrary) && fitsCss(up, NOTICES));
+}
+
 /** @param {string | undefined} role @returns {role is string} */
 function isRegionRole(role) {
   return role !== undefined && Object.hasOwn(REGION_KINDS, role);
@@ -161,6 +173,8 @@ function regionsOf(target, isWithin, sight) {
     return bestRegions(new Map(regions.map((region) => [region, SAME])), sight);
   }
   const candidates = all.filter((element) => (ways.some((way) => way(element)) || (!role && element.hasAttribute('aria-label') && !isControl(element))) && isThere(element));
+  const ofKind = role === 'alert' ? candidates.filter((alert) => mayBeOfKind(alert, text)) : [];
+  if (ofKind.length) return bestRegions(each(outermostOf(ofKind), () => SAME), sight);
   const fits = each(candidates, (element) => fitOfRegion(element, text, sight));
   dropWrappers(fits, text);
   if (!role || HEADED_ROLES.includes(role)) {

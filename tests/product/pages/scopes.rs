@@ -59,6 +59,18 @@ fn a_card_or_a_fold_is_all_of_it_whatever_names_it() {
 }
 
 #[test]
+fn a_toast_of_success_is_none_that_is_marked_as_an_error() {
+    let mut cases = Cases::new();
+    let toast =
+        |kind: &str| format!("<div class=toasts><div class='toast {kind}'><p class=toast__text>3 pages</div></div>");
+    let step = r#"I should see a "3 pages" success toast"#;
+    cases.passes("marked", &toast("toast--success"), &[step]);
+    cases.passes("unmarked", &toast(""), &[step]);
+    cases.fails("error", &toast("toast--error"), &[step], &[r#"no "success" alert"#]);
+    cases.check();
+}
+
+#[test]
 fn a_scope_reaches_into_the_frames_that_it_holds() {
     let mut cases = Cases::new();
     cases.site.page("/pay", "<button onclick=\"this.after('Paid')\">Pay</button>");

@@ -15,6 +15,7 @@ pub(super) fn message(parser: &mut Parser, negated: bool) -> Option<Check> {
         return None;
     }
     let before = parser.name();
+    let tone = ["success", "error"].into_iter().find(|tone| parser.is_at(tone));
     let has_tone = parser.accept(TONE);
     let is_toast = parser.accept(TOAST);
     if !(is_toast | parser.accept("message|text") | has_tone) {
@@ -25,12 +26,13 @@ pub(super) fn message(parser: &mut Parser, negated: bool) -> Option<Check> {
         parser.symbol(':');
         parser.name()
     })?;
-    // Whether it is shown as an error is not checked. That it is nowhere at all is more than was asked.
+    // A page need not mark what kind of message it is. That it is nowhere at all is more than was asked.
     if has_tone && !negated {
         parser.guess()?;
     }
     if is_toast && !negated {
-        parser.add_scope(Scope::new(Place::In, Target { role: Some("alert".to_owned()), ..Target::default() }))?;
+        let alert = Target { role: Some("alert".to_owned()), ..Target::named(tone.unwrap_or_default()) };
+        parser.add_scope(Scope::new(Place::In, alert))?;
     }
     presence(Target::named(text), !negated)
 }

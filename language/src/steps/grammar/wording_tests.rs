@@ -82,6 +82,7 @@ fn an_ordinal_a_tag_or_a_kind_is_not_taken_for_a_name() {
     assert_read(
         r#"
         Click the last page button => ~Click the "last page" button
+        I should see a "Saved" success toast => ~Verify "Saved" is visible in the "success" alert
         Click the last month tab => ~Click the "last month" tab
         I should see a "img" within ".post" => ~Verify css "img" is visible in css ".post"
         "Move into" "select" should exist => Verify the "Move into" field is visible"#,
