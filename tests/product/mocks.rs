@@ -112,7 +112,10 @@ fn a_wrong_request_and_an_unused_mock_fail() {
         (r#"Verify a POST to /api/cart was sent with "Teapot" within 200 ms"#, "Kettle"),
         ("Verify a POST to /api/cart was sent twice within 200 ms", "1 was sent"),
         ("Verify a POST to /api/cart was not sent", "1 was sent"),
-        ("Go to /absent and verify a PUT to /api/cart was not sent within 3 seconds", "an error page, HTTP 404"),
+        (
+            "Mock GET /a with \"b\" and go to /absent and verify a PUT to /api/cart was not sent within 3 seconds",
+            "an error page, HTTP 404",
+        ),
         ("Mock GET /api/prize with status 500", "a mock was never used (suite.json:"),
     ];
     let tests = cases.map(|(step, _)| ["Go to /shop", r#"Click "Add""#, step]);

@@ -82,8 +82,9 @@ fn seconds_of(time: &Captures) -> f64 {
 fn from_now(text: &str) -> Option<f64> {
     let named = [("yesterday", -DAY), ("today", 0.0), ("just now", 0.0), ("tomorrow", DAY)];
     named.iter().find(|(name, _)| text.starts_with(name)).map(|(_, seconds)| *seconds).or_else(|| {
-        // There are two in "2 days, 3 hours ago".
-        let parts: Vec<Captures> = FROM_NOW.captures_iter(text).collect();
+        // There are two in "2 days, 3 hours ago", and what follows "ago" is something else.
+        let mut parts: Vec<Captures> = FROM_NOW.captures_iter(text).collect();
+        parts.truncate(1 + parts.iter().position(|part| part.name("ago").is_some()).unwrap_or_default());
         let is_past = parts.last()?.name("ago").is_some() || &parts[0]["count"] == "last";
         let sign = if is_past { -1.0 } else { parts[0].name("ahead").map(|_| 1.0)? };
         let seconds = |part: &Captures| {

@@ -36,10 +36,13 @@ impl Style {
     fn of(texts: &[&str]) -> Self {
         let has_cents = |text: &&str| digits_in(text).rsplit_once('.').is_some_and(|(_, rest)| rest.len() < 3);
         let are_whole = texts.iter().any(|text| WHOLE_AMOUNT.is_match(text)) && !texts.iter().any(has_cents);
-        let is_short_form = |text: &&str| CURRENCY.is_match(text) || text.trim_end().ends_with(['k', 'K', 'M']);
+        // There is no part of a byte.
+        let has_billions = |text: &&str| {
+            CURRENCY.is_match(text) || (has_cents(text) && NUMBER.captures(text).is_some_and(|found| &found[3] == "B"))
+        };
         Self {
             has_decimal_comma: are_whole || texts.iter().any(|text| has_decimal_comma(text)),
-            has_billions: texts.iter().any(is_short_form),
+            has_billions: texts.iter().any(has_billions),
         }
     }
 }
@@ -85,8 +88,12 @@ fn number_in(text: &str, style: Style) -> Option<f64> {
 fn value_of(found: &Captures, text: &str, style: Style) -> Option<f64> {
     let (decimal, thousands) = if style.has_decimal_comma { (',', '.') } else { ('.', ',') };
     let digits = found[2].replace(|c: char| c == thousands || c == '\'' || c.is_whitespace(), "").replace(decimal, ".");
-    // Accounts put a loss in brackets, but "Items (3)" is none.
-    let is_negative = found.get(1).is_some_and(|sign| !sign.as_str().contains('(') || text.trim().starts_with('('));
+    let is_negative = found.get(1).is_some_and(|sign| {
+        // Accounts put a loss in brackets, but "Items (3)" is none. Nor is "Total - € 20" or "Plan - US$20".
+        let currency = &text[sign.end()..found.get(2).map_or(sign.end(), |digits| digits.start())];
+        let only_parts = sign.start() > 0 && sign.as_str().ends_with(' ') && currency.chars().count() > 1;
+        !only_parts && (!sign.as_str().contains('(') || text.trim().starts_with('('))
+    });
     Some(digits.parse::<f64>().ok()? * factor_of(&found[3], style.has_billions) * if is_negative { -1.0 } else { 1.0 })
 }
 
@@ -202,6 +209,7 @@ mod tests {
             ("R$ -9,90", -9.9),
             ("–$20.00", -20.0),
             ("Kettle – $20.00", 20.0),
+            ("Total - € 20,00", 20.0),
             ("1.200 €", 1200.0),
             ("$1.5B", 1.5e9),
             ("512 B", 512.0),
@@ -219,6 +227,8 @@ mod tests {
             &["900 kB", "1.2 MB"],
             &["999 B", "900 KiB", "1.2 MiB", "3 GiB"],
             &["900K", "1.2M", "1.1B"],
+            &["512B", "4.0K", "1.2M"],
+            &["3 weeks ago 1m 5s", "2 days ago at 9:15 am", "5 hours ago 2m 9s"],
             &["999 €", "1.200 €", "15.000 €"],
             &["-R$ 50,00", "R$ 9,90", "R$ 1.200,00"],
             &["$9.00 2 items", "$20.00 1 item", "$1,100.00 3 items"],

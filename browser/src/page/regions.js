@@ -54,13 +54,15 @@ const HEADED_ROLES = ['section', 'card', 'panel', 'sidebar', 'form'];
 /** For each kind of alert that a step can ask for, the classes of those that are surely of another. */
 const CONTRARY_ALERTS = new Map([
   ['success', '[class*=error i], [class*=danger i], [class*=fail i], [class*=warning i]'],
-  ['error', '[class*=success i]'],
+  ['error', '[class*=success i], [class*=info i]'],
 ]);
 
 /** @param {Element} alert @param {string} kind @returns {boolean} whether it may be of that kind: few pages mark each */
 function mayBeOfKind(alert, kind) {
   const contrary = CONTRARY_ALERTS.get(kind);
-  return contrary !== undefined && !alert.querySelector(contrary) && !closestWhere(alert, (up) => fitsCss(up, contrary) && fitsCss(up, NOTICES));
+  if (!contrary) return false;
+  const isContrary = (/** @type {Element} */ other) => fitsCss(other, contrary) && fitsCss(other, NOTICES);
+  return !allElements(alert).some(isContrary) && !closestWhere(alert, isContrary);
 }
 
 /** @param {string | undefined} role @returns {role is string} */
@@ -78,7 +80,9 @@ function regionNamesOf(region, sight) {
   const own = region.querySelector(':scope > :is(legend, caption, summary)');
   const heading = allElements(region).find((part) => (headingLevel(part) || isClassedAs(part, 'title')) && sight.textOf(part));
   const before = closestWhere(region, (up) => up.previousElementSibling || childElementsOf(up.parentNode).length > 1)?.previousElementSibling;
-  const titles = [own ?? heading ?? (before && headingLevel(before) ? before : null)].flatMap((title) => (title ? sight.textOf(title) : []));
+  // A heading over a card or a fold is that of all which follow it.
+  const isOneOfSeveral = isFold(region) || REGION_KINDS.card[0](region);
+  const titles = [own ?? heading ?? (before && headingLevel(before) && !isOneOfSeveral ? before : null)].flatMap((title) => (title ? sight.textOf(title) : []));
   const bar = isFold(region) ? region.querySelector('[aria-expanded]') : region.querySelector(':scope > :is(.card-header, .panel-heading)');
   return [...namesOf(region, null), ...titles, ...(bar ? sight.linesOf(bar).slice(0, 1) : [])];
 }

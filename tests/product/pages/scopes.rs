@@ -55,14 +55,22 @@ fn a_card_or_a_fold_is_all_of_it_whatever_names_it() {
         let denial = format!(r#"Verify "Error" is not visible in the "Billing" {kind}"#);
         cases.fails(inside, &format!("<div class={class}>{inside}</div><p>After"), &[&denial], &["it is visible"]);
     }
+    for class in ["card", "MuiAccordion-root"] {
+        let page =
+            format!("<section><h2>FAQ</h2><div class={class}>Returns</div><div class={class}>Error</div></section>");
+        cases.fails(class, &page, &[r#"Verify "Error" is not visible in "FAQ""#], &["it is visible"]);
+    }
     cases.check();
 }
 
 #[test]
 fn a_toast_of_success_is_none_that_is_marked_as_an_error() {
     let mut cases = Cases::new();
-    let toast =
-        |kind: &str| format!("<div class=toasts><div class='toast {kind}'><p class=toast__text>3 pages</div></div>");
+    let toast = |kind: &str| {
+        format!(
+            "<div class=toasts><div class='toast {kind}'><p class=toast__text>3 pages <a class=btn-warning>Undo</a></div></div>"
+        )
+    };
     let step = r#"I should see a "3 pages" success toast"#;
     cases.passes("marked", &toast("toast--success"), &[step]);
     cases.passes("unmarked", &toast(""), &[step]);

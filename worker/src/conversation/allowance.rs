@@ -14,8 +14,7 @@ use crate::{Secrets, resolve_address};
 /// A shorter value could be a part of a control's name by chance.
 const SHORTEST_IN_A_NAME: usize = 3;
 /// Words in the names of what closes a banner.
-const ONLY_DISMISSING: &str =
-    "cookie|cookies|dismiss|got it|no thanks|no, thanks|not now|maybe later|remind me later|×|✕";
+const ONLY_DISMISSING: &str = "cookie|cookies|accept all|reject all|allow all|dismiss|got it|no thanks|no, thanks|not now|maybe later|remind me later|×|✕";
 /// These may as well answer a dialog that the test has opened.
 const MAYBE_DISMISSING: &str = "accept|agree|allow|consent|understand|understood|ok|okay|close|continue|skip|later|\
     reject|decline|necessary|essential|akzeptieren|accepter|aceptar|accetta";

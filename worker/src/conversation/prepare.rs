@@ -45,17 +45,23 @@ pub(super) async fn prepare(
     Ok(Action { tool: tool.to_owned(), input, origin: Origin::Model, call: Some(call.id.clone()), optional })
 }
 
-/// Whether a repair would do again what its step's recording has done to the site. Its role word may differ.
+/// Whether a repair would do again, on the same page, what its step's recording has done to the site. The role word may
+/// differ.
 fn repeats_replayed_write(holder: &Holder, input: &Value) -> bool {
-    let is_same = |act: &&Act| {
-        ["/do", "/key", "/target/text", "/target/row"]
-            .iter()
-            .all(|part| act.action.input.pointer(part) == input.pointer(part))
+    const PARTS: [&str; 6] = ["/do", "/key", "/value", "/option", "/target/text", "/target/row"];
+    let repeated: Vec<Act> = {
+        let thread = holder.journal().state();
+        let url_before = |seq: u64| {
+            thread.acts().rev().filter(|act| act.seq < seq).find_map(|act| act.observation.as_ref()?.url.as_ref())
+        };
+        let is_repeated = |act: &&Act| {
+            act.action.origin == Origin::Recording
+                && PARTS.iter().all(|part| act.action.input.pointer(part) == input.pointer(part))
+                && url_before(act.seq) == url_before(u64::MAX)
+        };
+        thread.current_step().into_iter().flat_map(Step::acts).filter(is_repeated).cloned().collect()
     };
-    let step = holder.journal().state().current_step().cloned();
-    let mut replayed =
-        step.iter().flat_map(Step::acts).filter(|act| act.action.origin == Origin::Recording).filter(is_same);
-    replayed.any(|act| has_written(&holder.journal().events(), act))
+    repeated.iter().any(|act| has_written(&holder.journal().events(), act))
 }
 
 /// With whether the action only dismisses something. The inner error is for the model to read.

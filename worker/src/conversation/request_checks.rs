@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use troupe_browser::{Miss, MissKind};
 use troupe_protocol::{
-    BrowserAction, Check, Checkpoint, Details, Ending, EventBody, Fact, SentCheck, Simulation, Verdict,
+    BrowserAction, Check, Checkpoint, Details, Ending, EventBody, Fact, MockAnswer, SentCheck, Simulation, Verdict,
 };
 
 use super::halt::Halt;
@@ -83,11 +83,14 @@ pub(super) async fn check_sent(
     miss(if listed.is_empty() { sent } else { format!("{sent}; the latest like it") }, listed)
 }
 
-/// A mock or `Go offline` may well lead to an error page.
+/// A mock of a failure or `Go offline` may well lead to an error page.
 fn may_have_asked_for_an_error(holder: &Holder) -> bool {
     let thread = holder.journal().state();
     let mut simulations = thread.simulations().entries().iter().map(|entry| &entry.simulation);
-    simulations.any(|simulation| matches!(simulation, Simulation::Mock(_) | Simulation::Network { .. }))
+    simulations.any(|simulation| match simulation {
+        Simulation::Mock(mock) => !matches!(mock.answer, MockAnswer::Site | MockAnswer::Response { status: ..400, .. }),
+        other => matches!(other, Simulation::Network { online: false }),
+    })
 }
 
 /// The verdict of a test whose steps gave `ending`, with what its page has requested since the last of them.

@@ -68,6 +68,7 @@ fn select_each(parser: &mut Parser) -> Option<Vec<BrowserAction>> {
 fn enter_each(parser: &mut Parser) -> Option<Vec<BrowserAction>> {
     // Any other word after "and" may be a verb, as in `and click "Save"`.
     const USUAL_FIELDS: &str = "name|first name|last name|full name|username|user name|password|confirm password|\
+        new password|title|description|subject|message|company|card number|cvv|cvc|quantity|price|\
         email|e-mail|email address|phone|phone number|address|city|country|zip|zip code|postal code|postcode";
     parser.expect("enter|type|input")?;
     let mut fills = vec![fields::name_and_value(parser)?];

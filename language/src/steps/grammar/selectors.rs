@@ -104,8 +104,11 @@ pub(super) fn is_never_drawn(selector: &str) -> bool {
     selector.split([' ', '>', ',']).any(is_undrawn) || selector.replace(['"', '\''], "").contains("[type=hidden]")
 }
 
-pub(super) fn is_tag_and_no_word(text: &str) -> bool {
-    "div h1 h2 h3 h4 h5 h6 iframe img li ol span svg td textarea th tr ul".split(' ').any(|tag| tag == text)
+/// Than a word of the page, which "title" and "summary" are.
+pub(super) fn is_likelier_a_tag(text: &str) -> bool {
+    "button div form h1 h2 h3 h4 h5 h6 iframe img input li nav ol select span svg table td textarea th tr ul"
+        .split(' ')
+        .any(|tag| tag == text)
 }
 
 fn is_tag(word: &str) -> bool {

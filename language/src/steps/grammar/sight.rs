@@ -10,7 +10,7 @@ use super::navigation::{DIALOG, is_address};
 use super::nouns::Noun;
 use super::parser::Parser;
 use super::patterns::undelimited;
-use super::selectors::{is_never_drawn, is_tag_and_no_word};
+use super::selectors::{is_likelier_a_tag, is_never_drawn};
 use super::things::{Thing, add_row, found, thing};
 use super::unquoted::is_capitalised;
 use super::values::compare_with_text;
@@ -68,7 +68,7 @@ pub(super) fn sight(parser: &mut Parser) -> Option<Check> {
         let is_quoted = parser.is_at_quote();
         let mut seen = thing(parser)?;
         // In `I should see a "img"`, the article makes it a tag more likely than a text.
-        if has_indefinite_article && is_quoted && seen.noun.is_none() && is_tag_and_no_word(&seen.target.text) {
+        if has_indefinite_article && is_quoted && seen.noun.is_none() && is_likelier_a_tag(&seen.target.text) {
             parser.guess()?;
             seen.target.by = By::Css;
         }
