@@ -37,7 +37,7 @@ fn node(project: &Project, script: &str) -> Command {
 #[test]
 fn each_kind_of_input_becomes_the_step_that_an_author_would_write() {
     let project = Project::new();
-    Running::start(&mut node(&project, "kinds.test.mjs")).finish().exits(0).mentions(&["pass 4"]);
+    Running::start(&mut node(&project, "kinds.test.mjs")).finish().exits(0).mentions(&["pass 5"]);
 }
 
 #[test]

@@ -201,6 +201,33 @@ test('the rest of the mouse, a frame of another site, shown passwords and the co
   await assertPasses(recorded, { TROUPE_SECRET_DOOR_CODE: 'one door', TROUPE_SECRET_SAFE_CODE: 'one safe' });
 });
 
+test('text that the page takes out of a field, and a click beside a dialog', async () => {
+  const act = async (page, { type, point }) => {
+    for (const [label, text, key] of [['Message', 'hello', 'Enter'], ['To', 'ann', 'Tab'], ['To', 'bob', 'Tab']]) {
+      await type(page.getByLabel(label), text);
+      await page.keyboard.press(key);
+      await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 50)));
+    }
+    await page.getByText('Help', { exact: true }).click();
+    await page.waitForFunction('hasOpened()');
+    await page.mouse.click(600, 400);
+    await point(page.locator('#log'));
+  };
+  const recorded = await record(`${site}/taking.html`, act);
+  assert.deepEqual(steps(recorded).slice(1).map((line) => line.trim().slice(2)), [
+    'Fill "Message" with "hello"',
+    'Press Enter',
+    'Fill "To" with "ann"',
+    'Blur',
+    'Fill "To" with "bob"',
+    'Blur',
+    'Click "Help"',
+    'Press Escape',
+    'Verify "Took hello ann bob" is visible',
+  ], recorded.saved);
+  await assertPasses(recorded);
+});
+
 test('a program that does not wait for the first page to load, and stops just after typing, loses nothing', async (context) => {
   const running = await startBrowser();
   context.after(() => process.kill(-running.child.pid));

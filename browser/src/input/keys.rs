@@ -50,6 +50,10 @@ pub(crate) async fn press_in(page: &Page, target: Option<&Target>, key: &str, de
         Some(target) => retry(page, deadline, || focus(target)).await?,
         None => require(page, deadline, PageState::is_settled).await?,
     }
+    // A dialog that is still sliding in does not close yet.
+    if key == "Escape" {
+        unless_stale(call_script::<()>(page, "afterTransitions", ()).await)?;
+    }
     press_key(page, &page.tab()?, key).await
 }
 

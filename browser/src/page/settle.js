@@ -111,3 +111,12 @@ function isBlank() {
 function hasBeenUsed() {
   return actions > 0;
 }
+
+/** Waits a second at most. One transition often begins as another ends, so it takes a few calm frames. @returns {Promise<void>} */
+async function afterTransitions() {
+  const isRunning = (/** @type {Animation} */ animation) => animation instanceof CSSTransition && animation.playState === 'running';
+  for (let calm = 0, until = performance.now() + 1000; calm < 3 && performance.now() < until; ) {
+    await nextFrame();
+    calm = document.getAnimations().some(isRunning) ? 0 : calm + 1;
+  }
+}

@@ -53,6 +53,8 @@ function optionCalled({ opener, drawn }, label, sight) {
 function reportChoice(option, isByKey) {
   const sight = new Sight();
   if (!opening?.choice.naming || opening.opener.getAttribute('aria-expanded') === 'false') return false;
+  // A second click takes a choice away, which no Select does.
+  if (fitsCss(option, '[aria-multiselectable=true] [aria-selected=true]')) return false;
   const { opener, choice, deeds, picked } = opening;
   const isListed = isDropDown(opener) ? isOption(option) || !isControl(option) : roleOf(option) === 'option' && hasComeUp(option) && !choice.naming?.target.by;
   if (!isListed || (!isOption(option) && (!hasComeUp(option) || encloses(frameOf(opener, sight) ?? opener, option)))) return false;

@@ -1,6 +1,7 @@
 // What a person does at the keyboard, and the values that they give to the browser's own controls.
 
-/** @type {{field: Element, words: Named, id: string, isPassword: boolean, isUnread: boolean} | null} the field that is being typed into */
+/** @typedef {{event: KeyboardEvent, before: string}} TypedKey the latest in a field, and the value that it met */
+/** @type {{field: Element, words: Named, id: string, isPassword: boolean, isUnread: boolean, key?: TypedKey} | null} the field that is being typed into */
 let typing = null;
 /** @type {Element | null} where a replay's focus will be */
 let lastFilled = null;
@@ -41,11 +42,22 @@ function expectTyping(field) {
   setTimeout(() => typing?.isUnread && readTyping());
 }
 
+/** @param {Element} field @param {TypedKey} key @returns {boolean} whether the page took the text on that key, as a chat does on Enter */
+function hasTakenText(field, { event, before }) {
+  const value = typedValueOf(field);
+  const isKeptOut = event.key === 'Enter' && event.defaultPrevented && value === before && field instanceof HTMLTextAreaElement && !frameOf(field, new Sight());
+  return before !== '' && !['Backspace', 'Delete'].includes(event.key) && !takesPassword(field) && (value === '' || isKeptOut);
+}
+
 /** Only right after a person's input, so that what the page puts into a field by itself is no step. */
 function readTyping() {
   if (!typing) return;
-  const { field, words, id, isPassword } = typing;
-  typing.isUnread = false;
+  const { field, words, id, isPassword, key } = typing;
+  [typing.isUnread, typing.key] = [false, undefined];
+  if (id && key && hasTakenText(field, key)) {
+    typing = null;
+    return reportKey(chordOf(key.event), field);
+  }
   typing.id = report({ kind: 'fill', ...words, id, value: typedValueOf(field), isPassword, isOpen: true });
   lastFilled = field;
   if (!id) opening?.deeds.push(typing.id);
@@ -81,6 +93,9 @@ function onKey(event, focused) {
     const hasTyped = Boolean(typing?.id);
     finishTyping();
     if (hasTyped) focusDeedId = report({ kind: 'blur', isOpen: true });
+    // A field that takes its entry as it loses the focus needs that step.
+    const blur = hasTyped && field && typedValueOf(field) ? focusDeedId : '';
+    if (field && blur) setTimeout(() => focusDeedId === blur && !typedValueOf(field) && (focusDeedId = ''));
     lastFilled = null;
     return;
   }
@@ -96,7 +111,9 @@ function onKey(event, focused) {
   const isCommand = chord === 'Escape' || /(Control|Meta)\+Enter/.test(chord) || (event.key === 'Enter' && (field instanceof HTMLInputElement || segmentsOf(field ?? focused).length > 0));
   if (field && !isCommand) {
     const steps = chord.startsWith('Arrow') && (!isTypeable(field) || fitsCss(field, '[type=number]'));
-    if (steps || /^(.|Space|Backspace|Delete|Enter)$/u.test(chord)) expectTyping(field);
+    if (!steps && !/^(.|Space|Backspace|Delete|Enter)$/u.test(chord)) return;
+    expectTyping(field);
+    if (typing) typing.key = { event, before: typedValueOf(field) };
     return;
   }
   if (/^(Enter|Space|Arrow\w+)$/.test(chord) && !field && fitsCss(focused, 'a[href], button, summary, input:not([readonly])')) {

@@ -38,6 +38,23 @@ function placesToDrop(element, sight) {
   return new Map(allElements().filter((part) => hasOwnText(part) && sight.shows(part)).map((part) => [part, part.getBoundingClientRect()]));
 }
 
+/** @param {Element} hit @param {Sight} sight @returns {boolean} whether it is what lies behind an open dialog, list or menu */
+function isBackdrop(hit, sight) {
+  const isOpenPart = (/** @type {Element} */ part) => fitsCss(part, '[role=dialog], [role=alertdialog], [role=listbox], [role=menu]') && sight.shows(part);
+  const isAsLarge = (/** @type {Element} */ up) => fillsWindow(up) && up.clientWidth <= hit.clientWidth + SLACK && up.clientHeight <= hit.clientHeight + SLACK;
+  return !hasOwnText(hit) && !isControl(hit) && closestWhere(hit, isAsLarge) !== null && allElements().some(isOpenPart);
+}
+
+/** No words name a backdrop, so a click that closes it is written as the key that does. @param {Element} backdrop */
+function awaitClosing(backdrop) {
+  finishTyping();
+  lookForChoice = () => {
+    if (backdrop.isConnected && new Sight().shows(backdrop)) return;
+    lookForChoice = null;
+    reportKey('Escape', backdrop);
+  };
+}
+
 /** @param {PointerEvent} event @param {Element} hit */
 function onPress(event, hit) {
   const [sight, earlier] = [new Sight(), pressed];
@@ -49,6 +66,7 @@ function onPress(event, hit) {
   if (isOnScrollbar || (event.button !== 0 && event.button !== 2)) return;
   const select = hit.closest('select');
   if (select) return noteSelect(select);
+  if (event.button === 0 && isBackdrop(hit, sight)) return awaitClosing(hit);
   const dropDown = dropDownAt(hit, sight);
   const element = dropDown ?? pressedThing(hit, sight);
   const field = dropDown ? null : fieldOf(element);
@@ -112,7 +130,7 @@ function onDoubleClick() {
 
 /** @param {MouseEvent} event that ends a press, or a drag of the browser's own */
 function onRelease({ clientX: x, clientY: y }) {
-  for (const wait of [0, 300]) setTimeout(() => lookForChoice?.(), wait);
+  for (const wait of [0, 300, 800]) setTimeout(() => lookForChoice?.(), wait);
   if (pressed && roleOf(pressed.element) === 'slider' && !isTypeable(pressed.element)) return expectTyping(pressed.element);
   if (slidersAtPress.length) awaitSlide(pressed?.ids.at(-1) ?? '');
   if (!pressed?.places || Math.hypot(x - pressed.at.x, y - pressed.at.y) < DRAG_DISTANCE) return;
