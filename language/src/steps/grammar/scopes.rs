@@ -172,7 +172,8 @@ fn with_role(parser: &mut Parser) -> Option<Target> {
         target => Target { role: Some(role.to_owned()), ..target },
     };
     if let Some(text) = parser.name() {
-        return Some(target(region_role(parser).or_else(|| in_quotes(parser, region_role))?, text));
+        let role = region_role(parser).or_else(|| in_quotes(parser, region_role)).or_else(|| opened_by_tab(parser))?;
+        return Some(target(role, text));
     }
     if parser.clone().attempt(by_property).is_some() {
         return None;
@@ -195,6 +196,12 @@ fn with_role(parser: &mut Parser) -> Option<Target> {
         }
         _ => described(parser),
     }
+}
+
+/// What is `in the "Billing" tab` is most often in its panel, and may be on the tab itself.
+fn opened_by_tab(parser: &mut Parser) -> Option<&'static str> {
+    parser.expect("tab")?;
+    parser.guess().map(|()| "panel")
 }
 
 /// `"#main"`, `"Offers" region` or `"h1" element`.

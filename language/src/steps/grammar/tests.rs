@@ -40,6 +40,7 @@ fn any_actor_scope_and_time_limit_go_with_any_verb() {
         the "Size" select box should contain "XL" => Verify "Size" has the option "XL"
         I should not be on "cart/items" => Verify the URL is not "/cart/items"
         Switch to the "Billing" tab => ~Click the "Billing" tab
+        Click "Save" in the "Billing" tab => ~Click "Save" in the "Billing" panel
         I should see a table with 3 rows => Verify the count of rows is 3 in the table
         the URL should end with /a/b => Verify the URL ends with "/a/b"
         "B" should appear after "A" => Verify "A" appears before "B""##;
