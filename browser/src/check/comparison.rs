@@ -62,7 +62,11 @@ pub(super) async fn differs(
 }
 
 async fn read_sides(page: &Page, subject: &Subject, to: &Operand, is_of_quantities: bool) -> Result<Sides, Halt> {
-    let read = |subject| read_side(page, subject, is_of_quantities);
+    let summed = match (subject, to) {
+        (Subject::Sum { column }, _) | (_, Operand::Of(Subject::Sum { column })) => Some(column.as_str()),
+        _ => None,
+    };
+    let read = |subject| read_side(page, subject, is_of_quantities, summed);
     let (value, finding) = read(subject).await?;
     let url = page.tab()?.url;
     let mut listed = vec![in_words("it", subject, &value, &url)];
@@ -84,9 +88,10 @@ fn read_side<'a>(
     page: &'a Page,
     subject: &'a Subject,
     is_quantity: bool,
+    summed_column: Option<&'a str>,
 ) -> BoxFuture<'a, Result<(String, Finding), Halt>> {
     match subject {
-        Subject::Text { target } if is_quantity => Box::pin(quantity_of(page, target)),
+        Subject::Text { target } if is_quantity => Box::pin(quantity_of(page, target, summed_column)),
         _ => value_of(page, subject),
     }
 }

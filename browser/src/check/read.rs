@@ -116,10 +116,11 @@ pub(super) async fn text_of(page: &Page, source: &Source) -> Result<(String, Fin
     Ok((text, finding))
 }
 
-/// The text in which to look for the target's number, which for a label such as "Total" lies beside it.
-pub(super) async fn quantity_of(page: &Page, target: &Target) -> Result<(String, Finding), Halt> {
+/// The text in which to look for the target's number, which for a label such as "Total" lies beside it. Of several
+/// there, the one in `column` is meant.
+pub(super) async fn quantity_of(page: &Page, target: &Target, column: Option<&str>) -> Result<(String, Finding), Halt> {
     let (_, Read { text, finding }) =
-        call_on_target(page, &Search::new(target, Want::Any), "readQuantity", &[]).await?;
+        call_on_target(page, &Search::new(target, Want::Any), "readQuantity", &[column.into()]).await?;
     Ok((text, finding))
 }
 

@@ -35,7 +35,7 @@ async fn read(page: &Page, subject: &Subject) -> Result<(String, Finding), Halt>
         Subject::Extreme { extreme } => return extreme_value(page, extreme).await,
         Subject::RowWith { extreme, column } => return name_of_extreme_row(page, extreme, column.as_ref()).await,
         Subject::Number { target } => {
-            let (text, finding) = quantity_of(page, target).await?;
+            let (text, finding) = quantity_of(page, target, None).await?;
             one_number_in(&text).ok_or_else(|| Miss::other("no single number in", [format!("\"{text}\"")]))?;
             return Ok((text, finding));
         }

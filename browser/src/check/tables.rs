@@ -36,6 +36,17 @@ pub(super) struct Item {
     pub(super) values: Vec<String>,
 }
 
+/// What a table's cells are read for.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Purpose {
+    Text,
+    /// A cell gives the exact time that it shows roughly.
+    Order,
+    /// A cell that several rows share counts once.
+    Sum,
+}
+
 /// Whether a claim holds, and what shows it.
 type Verdict = (bool, String);
 
@@ -46,7 +57,8 @@ pub(super) async fn judge_table(page: &Page, claim: &Assertion, negated: bool) -
         Assertion::Table { rows, .. } => rows.first().map_or(&[][..], Vec::as_slice),
         _ => &[],
     };
-    let (tables, finding) = tables_with(page, columns, matches!(claim, Assertion::Sorted { .. })).await?;
+    let purpose = if matches!(claim, Assertion::Sorted { .. }) { Purpose::Order } else { Purpose::Text };
+    let (tables, finding) = tables_with(page, columns, purpose).await?;
     let (is_so, seen) = match claim {
         Assertion::Sorted { descending, .. } => is_sorted(&only(&tables)?.column(), *descending)?,
         Assertion::EveryRow { text, .. } => has_in_every_row(&only(&tables)?.whole()?.column(), text)?,
@@ -75,7 +87,7 @@ pub(super) async fn judge_list_order(page: &Page, descending: bool) -> Result<An
 
 /// Without a row of totals. An empty cell adds nothing.
 pub(super) async fn sum_of_column(page: &Page, column: &str) -> Result<(String, Finding), Halt> {
-    let (tables, finding) = tables_with(page, &[column.to_owned()], false).await?;
+    let (tables, finding) = tables_with(page, &[column.to_owned()], Purpose::Sum).await?;
     let mut cells = only(&tables)?.whole()?.column();
     cells.retain(|cell| cell.chars().any(char::is_alphanumeric));
     let odd = cells.iter().filter(|cell| numbers_in(&[cell]).is_none()).map(|cell| quoted(cell)).take(3);
@@ -86,9 +98,9 @@ pub(super) async fn sum_of_column(page: &Page, column: &str) -> Result<(String, 
     Ok((((numbers.iter().sum::<f64>() * 1e6).round() / 1e6).to_string(), finding))
 }
 
-/// At least one. For an order, a cell gives the exact time that it shows roughly.
-async fn tables_with(page: &Page, columns: &[String], is_for_order: bool) -> Result<(Vec<Table>, Finding), Halt> {
-    read_tables(page, "readTables", (columns, is_for_order), "no table").await
+/// At least one.
+async fn tables_with(page: &Page, columns: &[String], purpose: Purpose) -> Result<(Vec<Table>, Finding), Halt> {
+    read_tables(page, "readTables", (columns, purpose), "no table").await
 }
 
 /// Those that `function` reads in any frame, and that have every column. `none` is the miss if it reads none.

@@ -8,12 +8,19 @@
  * @property {boolean} isPartial it draws only the rows that are in view
  */
 
+/** @typedef {'text' | 'order' | 'sum'} Purpose as in `check/tables.rs` */
+
 const TOTALS_ROW = /^((grand|order|cart|invoice|net|gross) |sub-?)?(totals?|sum)( (due|amount|price|cost|to pay|(incl|excl|with|before)\b.*))?( ?\(.*\))?[^a-z]*$/i;
 
 /** @param {Element} row @param {Sight} sight @returns {boolean} */
 function isTotalsRow(row, sight) {
-  const first = cellsOf(row).map((cell) => sight.textOf(cell)).find(Boolean) ?? '';
-  return row.parentElement?.localName === 'tfoot' || TOTALS_ROW.test(first);
+  if (row.parentElement?.localName === 'tfoot') return true;
+  const texts = cellsOf(row).map((cell) => sight.textOf(cell));
+  const first = texts.findIndex(Boolean);
+  // A customer can be called "Total", and then has a status or a town like the others.
+  const isOfOneThing = (/** @type {string} */ text) => /\p{L}{2}/u.test(text) && !/\d|^[A-Z]{3}$/.test(text) && !/^\W*(all|free|incl|excl)\b/i.test(text) && !TOTALS_ROW.test(text);
+  const isData = () => !row.querySelector(':scope > [colspan]:not([colspan="1"])') && first === 0 && texts.every(Boolean) && texts.slice(1).some(isOfOneThing);
+  return TOTALS_ROW.test(texts[first] ?? '') && !isData();
 }
 
 /** @param {Element} row @returns {boolean} whether it heads a group of rows or holds one's details, and so has nothing in any column */
@@ -50,8 +57,11 @@ function textOfCell(cell, isForOrder, sight) {
   return allElements(cell).filter((part) => sight.shows(part)).flatMap((part) => (isField(part) ? valuesOf(part) : namesOf(part, null)).slice(0, 1)).join(' ');
 }
 
-/** @param {Search} sought @returns {(Finding & {text: string}) | Problem} its text or, if that is a label with no number, what follows it on its line */
-function readQuantity(sought) {
+/**
+ * @param {Search} sought @param {string | null} column whose sum it is compared with, as a row of totals has one for each
+ * @returns {(Finding & {text: string}) | Problem} its text or, if that is a label with no number, what follows it on its line
+ */
+function readQuantity(sought, column) {
   const located = locate(sought, new Sight());
   if ('problem' in located) return located;
   const { element, loose } = located;
@@ -61,7 +71,9 @@ function readQuantity(sought) {
   const later = label ? childElementsOf(label.parentNode).filter((other) => label.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) : [];
   const isItsValue = (/** @type {Element} */ other, /** @type {number} */ place) => /\d/.test(sight.textOf(other)) && (sharesLine(boxOf(other), boxOf(element)) || (place === 0 && other.localName === 'dd'));
   const line = label && getComputedStyle(label).display === 'inline' ? lineAround(label, sight) : '';
-  const beside = later.filter(isItsValue).map((value) => sight.textOf(value)).join(' ') || line;
+  const [values, row] = [later.filter(isItsValue), closestWhere(element, isRow)];
+  const inColumn = column && row && values.length > 1 ? cellsUnder(row, column, sight).elements.filter((cell) => values.includes(cell)) : [];
+  const beside = (inColumn.length ? inColumn : values).map((value) => sight.textOf(value)).join(' ') || line;
   return { text: /\d/.test(own) || sought.target.by ? own : foldSpace(beside) || own, ...finding(loose, false) };
 }
 
@@ -71,14 +83,15 @@ function dataRowsOf(rows, columns, sight) {
   return inOrderOfRows(rows.filter((row) => isCounted(row, roleOf(row), sight) && !headerRows.includes(row) && !isTotalsRow(row, sight) && !(columns.length && isAcrossColumns(row))));
 }
 
-/** @param {Element[]} rows of one table or list, with its headers @param {string[]} columns @param {boolean} isForOrder @param {Sight} sight @returns {TableText} */
-function readRows(rows, columns, isForOrder, sight) {
+/** @param {Element[]} rows of one table or list, with its headers @param {string[]} columns @param {Purpose} purpose @param {Sight} sight @returns {TableText} */
+function readRows(rows, columns, purpose, sight) {
   const values = sightOfValues();
   const headerRows = roleOf(rows[0]) === 'row' ? headerRowsFor(rows[0]) : [];
   const data = dataRowsOf(rows, columns, sight);
   const headers = columns.map((column) => headersNamed(headerRows, column, sight).headers);
-  const under = (/** @type {Element} */ row, /** @type {Element[]} */ own) => cellsBelow(row, own).map((cell) => textOfCell(cell, isForOrder, values)).join(' ');
-  const whole = (/** @type {Element} */ row) => piecesOf(row).flatMap((piece) => sight.markedLinesOf(piece)).flatMap((line) => line.split('\t')).map(foldSpace).join('\n');
+  const counts = (/** @type {Element} */ cell, /** @type {Element} */ row) => purpose !== 'sum' || !cellsFromAbove(row).includes(cell);
+  const under = (/** @type {Element} */ row, /** @type {Element[]} */ own) => cellsBelow(row, own).filter((cell) => counts(cell, row)).map((cell) => textOfCell(cell, purpose === 'order', values)).join(' ');
+  const whole = (/** @type {Element} */ row) => [...cellsFromAbove(row), ...piecesOf(row)].flatMap((piece) => sight.markedLinesOf(piece)).flatMap((line) => line.split('\t')).map(foldSpace).join('\n');
   const scroller = data.length ? closestWhere(data[0], (up) => up.scrollHeight > 2 * up.clientHeight && /auto|scroll/.test(getComputedStyle(up).overflowY)) : null;
   return {
     rows: data.map((row) => (columns.length ? headers.map((own) => under(row, own)) : [whole(row)])),
@@ -100,8 +113,8 @@ function groupsOfRows(needsTable, sight) {
   return groups.filter((group) => !group.every((row) => isHeaderRow(row) && borrowed.has(row)) && !isFixedPart(group));
 }
 
-/** @param {string[]} columns @param {boolean} isForOrder @returns {{tables: TableText[], finding: Finding}} */
-function readTables(columns, isForOrder) {
+/** @param {string[]} columns @param {Purpose} purpose @returns {{tables: TableText[], finding: Finding}} */
+function readTables(columns, purpose) {
   const sight = new Sight();
-  return { tables: groupsOfRows(columns.length > 0, sight).map((group) => readRows(group, columns, isForOrder, sight)), finding: held(false) };
+  return { tables: groupsOfRows(columns.length > 0, sight).map((group) => readRows(group, columns, purpose, sight)), finding: held(false) };
 }

@@ -51,9 +51,9 @@ function readItems(rows, columns, sight) {
   const [names, prices] = [new Sight({ standIn: (part) => (isAvatar(part) ? '\t' : null) }), sightOfValues(true)];
   const textsOf = (/** @type {Element} */ part, /** @type {Sight} */ way) => piecesOf(part).flatMap((piece) => way.markedLinesOf(piece)).flatMap((line) => line.split('\t')).map(foldSpace).filter(hasWords);
   const headingOf = (/** @type {Element} */ row) => allElements(row).filter((part) => headingLevel(part) && names.textOf(part)).slice(0, 1).map((heading) => names.textOf(heading));
-  const shown = readRows(rows, columns, false, sight).rows;
+  const shown = readRows(rows, columns, 'text', sight).rows;
   const items = dataRowsOf(rows, columns, sight).map((row, i) => ({ cells: columns.length ? shown[i] : [], texts: [...headingOf(row), ...textsOf(row, names)], values: textsOf(row, prices) }));
-  return { ...readRows(rows, columns, true, sight), items };
+  return { ...readRows(rows, columns, 'order', sight), items };
 }
 
 /** @returns {{tables: TableText[], finding: Finding}} each list or, with none, each kind of card */

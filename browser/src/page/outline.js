@@ -38,10 +38,13 @@ function progressOf(element) {
   return element.hasAttribute('aria-valuenow') ? `${element.getAttribute('aria-valuenow')} of ${element.getAttribute('aria-valuemax') ?? 100}` : 'under way';
 }
 
-/** @param {Element} cell @param {string} text @returns {string} with an end for each column that it spans */
+/** @param {Element} cell @param {string} text @returns {string} with an end for each column that it spans, and after any that an earlier row fills */
 function cellInOutline(cell, text) {
   const [order, span] = [cell.getAttribute('aria-sort') ?? 'none', Number(cell.getAttribute('colspan') ?? cell.getAttribute('aria-colspan'))];
-  return `${foldSpace(text)}${order === 'none' ? '' : ` (sorted ${order})`}${CELL_END.repeat(Math.min(Math.max(span || 1, 1), 50))}`;
+  const middleOf = (/** @type {Element} */ part) => (boxOf(part).left + boxOf(part).right) / 2;
+  const isJustBefore = (/** @type {Element} */ shared) => middleOf(shared) < middleOf(cell) && (!cell.previousElementSibling || middleOf(shared) > middleOf(cell.previousElementSibling));
+  const shared = cellsFromAbove(cell.parentElement ?? cell).filter(isJustBefore).map(() => `(as above)${CELL_END}`).join('');
+  return `${shared}${foldSpace(text)}${order === 'none' ? '' : ` (sorted ${order})`}${CELL_END.repeat(Math.min(Math.max(span || 1, 1), 50))}`;
 }
 
 /** @param {Element} element @param {string} text what it reads as @param {Sight} sight @returns {string} with what the eye sees and the words do not say */

@@ -15,6 +15,12 @@ function isRow(element) {
   return ['row', 'listitem', 'article'].includes(roleOf(element));
 }
 
+/** @param {Element} mark @returns {Element[]} its row, and those that share its cell */
+function rowsOfMark(mark) {
+  const [row, cell] = [closestWhere(mark, isRow), closestWhere(mark, isCell)];
+  return row ? [row, ...(cell?.parentElement === row ? rowsSpannedBy(cell) : [])] : [];
+}
+
 /** @param {Element} element @param {Sight} sight @returns {Element | null} its row, or else the nearest that shows more text */
 function surroundingsOf(element, sight) {
   return closestWhere(element, isRow) ?? closestWhere(element, (up) => sight.textOf(up) !== sight.textOf(element));
@@ -117,7 +123,7 @@ function matchesInRow(target, row, want, sight, admits, admitsRow) {
   const searched = new Map();
   const matchesIn = (/** @type {Element} */ holder) => cached(searched, holder, findIn);
   const inRows = marks.filter((mark) => closestWhere(mark, isRow));
-  const within = (/** @type {Element[]} */ some) => some.map((mark) => ({ mark, ...matchesIn(/** @type {Element} */ (closestWhere(mark, isRow))) })).filter(({ elements }) => elements.length);
+  const within = (/** @type {Element[]} */ some) => some.flatMap((mark) => rowsOfMark(mark).map((own) => ({ mark, ...matchesIn(own) }))).filter(({ elements }) => elements.length);
   const leading = inRows.length > 1 && !target.nth ? inRows.filter((mark) => leadsRow(mark, sight)) : [];
   const inRow = within(leading.length ? leading : inRows);
   const found = inRow.length ? inRow : marks.filter((mark) => !closestWhere(mark, isRow)).flatMap((mark) => matchesInCard(mark, matchesIn, sight).map((matches) => ({ mark, ...matches })));
@@ -130,8 +136,7 @@ function matchesInRow(target, row, want, sight, admits, admitsRow) {
 function rowsNamed(name, sight, admits) {
   const { marks, isExact } = marksOf(name, sight, admits);
   const marked = marks.filter((mark) => closestWhere(mark, isRow));
-  const rowOf = (/** @type {Element} */ mark) => (marked.length ? closestWhere(mark, isRow) : cardOf(mark, sight));
-  const inTables = marked.filter((mark) => roleOf(rowOf(mark) ?? mark) === 'row');
-  const rows = (inTables.length ? inTables : marks).flatMap((mark) => rowOf(mark) ?? []).map((row) => piecesOf(row)[0]);
+  const inTables = marked.filter((mark) => roleOf(closestWhere(mark, isRow) ?? mark) === 'row');
+  const rows = (inTables.length ? inTables : marks).flatMap((mark) => (marked.length ? rowsOfMark(mark) : (cardOf(mark, sight) ?? []))).map((row) => piecesOf(row)[0]);
   return { rank: rows.length ? NO_CONTROL + (isExact ? 0 : LOOSE_RANK) : Infinity, elements: [...new Set(rows)] };
 }

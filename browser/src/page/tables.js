@@ -139,9 +139,35 @@ function isUnder(cell, header) {
   return Math.min(right, box.right) - Math.max(left, box.left) > Math.min(right - left, box.width) / 2;
 }
 
+/** @param {Element} cell @returns {Element[]} the later rows that it reaches down into */
+function rowsSpannedBy(cell) {
+  if (!(cell instanceof HTMLTableCellElement) || cell.rowSpan === 1) return [];
+  const [rows, end] = [/** @type {Element[]} */ ([]), cell.getBoundingClientRect().bottom - SLACK];
+  for (let row = cell.parentElement?.nextElementSibling; row; row = row.nextElementSibling) {
+    if (!row.checkVisibility()) continue;
+    if (row.getBoundingClientRect().top >= end) break;
+    rows.push(row);
+  }
+  return rows;
+}
+
+/** @param {Element} section of a table @returns {Map<Element, Element[]>} for each row, the cells that reach down into it */
+function spanningCellsIn(section) {
+  const byRow = new Map();
+  for (const cell of section.querySelectorAll(':scope > tr > [rowspan]')) {
+    for (const row of rowsSpannedBy(cell)) cached(byRow, row, () => []).push(cell);
+  }
+  return byRow;
+}
+
+/** @param {Element} row @returns {Element[]} the cells of earlier rows that it shares */
+function cellsFromAbove(row) {
+  return row.parentElement ? (structure(spanningCellsIn, row.parentElement).get(row) ?? []) : [];
+}
+
 /** @param {Element} row @param {Element[]} headers @returns {Element[]} */
 function cellsBelow(row, headers) {
-  return piecesOf(row).flatMap(cellsOf).filter((cell) => headers.some((header) => isUnder(cell, header)));
+  return [...cellsFromAbove(row), ...piecesOf(row).flatMap(cellsOf)].filter((cell) => headers.some((header) => isUnder(cell, header)));
 }
 
 /** @param {Element} row @param {string} column @param {Sight} sight @returns {Matches} */

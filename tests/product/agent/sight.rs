@@ -10,7 +10,8 @@ use crate::support::assert_mentions;
 fn the_outline_tells_states_and_keeps_cells_in_their_columns() {
     const PAGE: &str = r#"<nav><a href=#a aria-current=page>Inbox</a> <a href=#b>Sent</a></nav>
         <table><tr><th>Name<th aria-sort=descending>Debit<th>Credit
-        <tr><td>Rent<td>500<td><tr><td>Pay<td><td>900<tr><td colspan=2>Sum<td>400</table>
+        <tr><td>Rent<td>500<td><tr><td>Pay<td><td>900<tr><td colspan=2>Sum<td>400
+        <tr><td rowspan=2>Fees<td>3<td><tr><td>4<td></table>
         <p><s>$30</s> $20</p><label>Email <input aria-invalid=true required value=x></label>
         <progress value=30 max=100></progress><div role=alert>Bad email</div>"#;
     let stage = Stage::new(in_turn(vec![compiled(&[r#"Verify "Pay │ │ 900" is visible"#])]));
@@ -21,6 +22,7 @@ fn the_outline_tells_states_and_keeps_cells_in_their_columns() {
         &[
             r#"link "Inbox" (selected; current) [2] link "Sent""#,
             "Name │ Debit (sorted descending) │ Credit (column headings)\nRent │ 500 │\nPay │ │ 900\nSum │ │ 400\n",
+            "Fees │ 3 │\n(as above) │ 4 │\n",
             "$30 (struck out) $20",
             r#"(value "x"; required; invalid)"#,
             "(progress: 30 of 100)",

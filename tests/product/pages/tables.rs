@@ -47,3 +47,29 @@ fn a_fixed_header_a_groups_row_and_a_filter_are_not_taken_for_data() {
     cases.fails("dash", &no_value, &[r#"Verify every row has a value in "Due""#], &["row 2 has"]);
     cases.check();
 }
+
+#[test]
+fn a_cell_that_rows_share_belongs_to_each_and_is_summed_once() {
+    let mut cases = Cases::new();
+    let shared = "<table><thead><tr><th>Customer<th>Price<th>Status<tbody>
+        <tr><td rowspan=2>Acme<td rowspan=2>$5<td>Paid<tr><td>Late<tr><td>Bolt<td>$7<td>Paid</table><p>Total: $12";
+    let (named, listed) = (
+        r#"Verify every row has a value in "Customer""#,
+        "Verify the table has the rows:\n| Customer | Status |\n| Acme | Late |",
+    );
+    cases.passes("shared", shared, &[named, listed, ADDS_UP, r#"Verify "Late" is not visible in the "Bolt" row"#]);
+    cases.fails("second line", shared, &[r#"Verify "Late" is not visible in the "Acme" row"#], &["it is visible"]);
+    cases.check();
+}
+
+#[test]
+fn a_row_of_totals_is_told_from_a_customer_of_that_name_and_read_by_column() {
+    let mut cases = Cases::new();
+    let customer = "<table><tr><th>Customer<th>Status<tr><td>Shell<td>Paid<tr><td>Total<td>Late</table>";
+    cases.fails("customer", customer, &[ALL_PAID], &["row 2 has"]);
+    let totals = "<table><tr><th>Item<th>Count<th>Price<th>Currency
+        <tr><td>Mug<td>1<td>2<td>EUR<tr><td>Cup<td>4<td>6<td>EUR<tr><td>Total<td>5<td>8<td>EUR</table>";
+    cases.passes("each column", totals, &[ADDS_UP, &ADDS_UP.replace("Price", "Count")]);
+    cases.fails("swapped", &totals.replace("<td>5<td>8", "<td>8<td>5"), &[ADDS_UP], &[r#"the other is "5""#]);
+    cases.check();
+}
