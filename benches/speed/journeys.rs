@@ -46,6 +46,12 @@ pub fn trace(rounds: Rounds, count: usize) {
     rounds.compare(Unit::Cost("KiB a test"), &[("Troupe", &ours), (&setting.to_string(), &peer)]);
 }
 
+/// What passing tests pay for the trace that a failure would leave. A small difference needs more rounds.
+pub fn trace_off(rounds: Rounds, count: usize) {
+    let (default, off) = (|| time_troupe(count, &[]), || time_troupe(count, &["--trace", "off"]));
+    Rounds(3 * rounds.0).compare(Unit::Cost("s"), &[("Troupe", &default), ("With --trace off", &off)]);
+}
+
 fn bytes_in(path: &Path) -> u64 {
     match path.read_dir() {
         Ok(entries) => entries.flatten().map(|entry| bytes_in(&entry.path())).sum(),

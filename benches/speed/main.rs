@@ -30,10 +30,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Part = (&'static str, fn(Rounds));
 
-const PARTS: [Part; 20] = [
+const PARTS: [Part; 21] = [
     ("journeys", |rounds| journeys::time(rounds, 40, &[NewContexts, ReusedContext])),
     ("screenshots", |rounds| journeys::screenshots(rounds, 40)),
     ("trace", |rounds| journeys::trace(rounds, 40)),
+    ("trace-off", |rounds| journeys::trace_off(rounds, 40)),
     ("memory", |rounds| journeys::memory(rounds, 40)),
     ("one", journeys::one),
     ("todo", apps::todo),
