@@ -91,7 +91,7 @@ function readRows(rows, columns, purpose, sight) {
   const headers = columns.map((column) => headersNamed(headerRows, column, sight).headers);
   const counts = (/** @type {Element} */ cell, /** @type {Element} */ row) => purpose !== 'sum' || !cellsFromAbove(row).includes(cell);
   const under = (/** @type {Element} */ row, /** @type {Element[]} */ own) => cellsBelow(row, own).filter((cell) => counts(cell, row)).map((cell) => textOfCell(cell, purpose === 'order', values)).join(' ');
-  const whole = (/** @type {Element} */ row) => [...cellsFromAbove(row), ...piecesOf(row)].flatMap((piece) => sight.markedLinesOf(piece)).flatMap((line) => line.split('\t')).map(foldSpace).join('\n');
+  const whole = (/** @type {Element} */ row) => [...cellsFromAbove(row), ...piecesOf(row)].flatMap((piece) => sight.markedCellsOf(piece)).map(foldSpace).join('\n');
   const scroller = data.length ? closestWhere(data[0], (up) => up.scrollHeight > 2 * up.clientHeight && /auto|scroll/.test(getComputedStyle(up).overflowY)) : null;
   return {
     rows: data.map((row) => (columns.length ? headers.map((own) => under(row, own)) : [whole(row)])),

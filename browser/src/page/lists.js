@@ -49,7 +49,7 @@ function cardsByKind(cards, sight) {
 /** @param {Element[]} rows of one table or list @param {string[]} columns @param {Sight} sight @returns {TableText & {items: {cells: string[], texts: string[], values: string[]}[]}} */
 function readItems(rows, columns, sight) {
   const [names, prices] = [new Sight({ standIn: (part) => (isAvatar(part) ? '\t' : null) }), sightOfValues(true)];
-  const textsOf = (/** @type {Element} */ part, /** @type {Sight} */ way) => piecesOf(part).flatMap((piece) => way.markedLinesOf(piece)).flatMap((line) => line.split('\t')).map(foldSpace).filter(hasWords);
+  const textsOf = (/** @type {Element} */ part, /** @type {Sight} */ way) => piecesOf(part).flatMap((piece) => way.markedCellsOf(piece)).map(foldSpace).filter(hasWords);
   const headingOf = (/** @type {Element} */ row) => allElements(row).filter((part) => headingLevel(part) && names.textOf(part)).slice(0, 1).map((heading) => names.textOf(heading));
   const shown = readRows(rows, columns, 'text', sight).rows;
   const items = dataRowsOf(rows, columns, sight).map((row, i) => ({ cells: columns.length ? shown[i] : [], texts: [...headingOf(row), ...textsOf(row, names)], values: textsOf(row, prices) }));
@@ -78,7 +78,7 @@ function readPricedRows(columns) {
     const prices = allElements().filter((element) => isPrice(element) && !closestWhere(element, (up) => taken.has(up)));
     groups.push(...cardsByKind(prices.flatMap((price) => cardOf(price, sight) ?? []).filter((card) => card.localName !== 'p'), sight));
   }
-  const isTotal = (/** @type {Element} */ row) => roleOf(row) !== 'row' && TOTALS_ROW.test(foldSpace(sight.markedLinesOf(row).join('\t').split('\t').find(hasWords) ?? ''));
+  const isTotal = (/** @type {Element} */ row) => roleOf(row) !== 'row' && TOTALS_ROW.test(foldSpace(sight.markedCellsOf(row).find(hasWords) ?? ''));
   const kept = groups.map((group) => group.filter((row) => !isTotal(row))).filter((group) => group.length);
   return { tables: kept.map((group) => readItems(group, columns, sight)), finding: held(false) };
 }

@@ -19,7 +19,7 @@ function hasOwnText(element) {
 /** @param {Element} part @returns {string[]} its words, broken at each line, control and piece of small print in it */
 function mainTextsOf(part) {
   const sight = new Sight({ standIn: (inner) => (inner !== part && (isControl(inner) || isSmallPrint(inner)) ? '\t' : null) });
-  return sight.markedLinesOf(part).join('\t').split('\t').map(foldSpace).filter(Boolean);
+  return sight.markedCellsOf(part).map(foldSpace).filter(Boolean);
 }
 
 /** @param {Element} element @param {Sight} sight @returns {Element | null} what a step would call its row */

@@ -34,7 +34,7 @@ function lastingPartsOf(text) {
 /** @param {Element} mark @param {Sight} sight @returns {boolean} whether no other words come before it in its row */
 function leadsRow(mark, sight) {
   const row = closestWhere(mark, isRow) ?? cardOf(mark, sight) ?? mark;
-  const pieces = piecesOf(row).flatMap((piece) => sight.markedLinesOf(piece)).flatMap((line) => line.split('\t'));
+  const pieces = piecesOf(row).flatMap((piece) => sight.markedCellsOf(piece));
   const first = foldSpace(pieces.find((piece) => /\p{L}/u.test(piece)) ?? '');
   return first.includes(sight.textOf(mark)) || sight.textOf(mark).startsWith(first);
 }
@@ -47,14 +47,14 @@ function marksOf(row, sight, admits) {
     return places.length > 0 && places.every(({ before }) => MENTION.test(before)) && isAside;
   };
   const all = showingText(document.documentElement, row, sight).filter((mark) => admits(mark) && !isOnlyMentioned(mark));
-  const isExact = (/** @type {Element} */ mark) => sight.markedLinesOf(mark).join('\t').split('\t').some((piece) => fitOf(piece, row) < LOOSE) || fitOf(sight.textOf(mark), row) < LOOSE;
+  const isExact = (/** @type {Element} */ mark) => sight.markedCellsOf(mark).some((piece) => fitOf(piece, row) < LOOSE) || fitOf(sight.textOf(mark), row) < LOOSE;
   const inRows = all.filter((mark) => closestWhere(mark, isRow));
   // A row with the very name is the one meant, even if it lacks the target and "Bob Smith" has it.
   const exact = inRows.some(isExact) || !inRows.length ? all.filter(isExact) : [];
   if (exact.length) return { marks: exact, isExact: true };
   // An id or a price beside a row's name is no part of it, and nor are the row's own links or its small print.
   const bare = new Sight({ standIn: (part) => (isControl(part) ? '\t' : null) });
-  const readings = (/** @type {Element} */ mark) => [sight.textOf(mark), bare.textOf(mark), ...bare.markedLinesOf(mark).join('\t').split('\t'), ...mainTextsOf(mark)];
+  const readings = (/** @type {Element} */ mark) => [sight.textOf(mark), bare.textOf(mark), ...bare.markedCellsOf(mark), ...mainTextsOf(mark)];
   const isNamedSo = (/** @type {Element} */ mark) => readings(mark).some((text) => bestFitOf([text, ...lastingPartsOf(text)], row) < LOOSE);
   const named = (inRows.length ? inRows : all).filter(isNamedSo);
   return { marks: named.length ? named : all, isExact: named.length > 0 };

@@ -182,6 +182,11 @@ class Sight {
     return this.#read(element).split('\n');
   }
 
+  /** @param {Element} element @returns {string[]} as `markedLinesOf`, with each line split where a cell ends */
+  markedCellsOf(element) {
+    return this.#read(element).split(/[\n\t]/);
+  }
+
   /** @param {Element} element @returns {string} */
   #read(element) {
     let text = this.#texts.get(element);

@@ -116,7 +116,7 @@ function headerRowsFor(row) {
 function fitOfHeader(header, column, sight) {
   const fit = fitOf(sight.textOf(header), column);
   if (fit < LOOSE) return fit;
-  const worded = sight.markedLinesOf(header).flatMap((line) => line.split('\t')).filter((piece) => /\p{L}/u.test(piece));
+  const worded = sight.markedCellsOf(header).filter((piece) => /\p{L}/u.test(piece));
   return fitOf(worded.join(' '), column) < LOOSE ? DECORATED + 0.1 : fit;
 }
 

@@ -84,7 +84,7 @@ function isFurniture(part) {
 /** @param {Element} frame @returns {string[]} each choice or line that it shows */
 function itemsIn(frame) {
   const reader = new Sight({ standIn: (part) => (part !== frame && isFurniture(part) ? '\n' : null) });
-  return reader.markedLinesOf(frame).flatMap((line) => line.split('\t')).map(foldSpace).filter(Boolean);
+  return reader.markedCellsOf(frame).map(foldSpace).filter(Boolean);
 }
 
 /** @param {Element} field @param {Sight} sight @returns {string[]} what it holds, a text for each of its choices */
