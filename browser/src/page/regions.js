@@ -80,10 +80,11 @@ function regionNamesOf(region, sight) {
   const own = region.querySelector(':scope > :is(legend, caption, summary)');
   const heading = allElements(region).find((part) => (headingLevel(part) || isClassedAs(part, 'title')) && sight.textOf(part));
   const before = closestWhere(region, (up) => up.previousElementSibling || childElementsOf(up.parentNode).length > 1)?.previousElementSibling;
+  const folds = isFold(region);
   // A heading over a card or a fold is that of all which follow it.
-  const isOneOfSeveral = isFold(region) || REGION_KINDS.card[0](region);
+  const isOneOfSeveral = folds || REGION_KINDS.card[0](region);
   const titles = [own ?? heading ?? (before && headingLevel(before) && !isOneOfSeveral ? before : null)].flatMap((title) => (title ? sight.textOf(title) : []));
-  const bar = isFold(region) ? region.querySelector('[aria-expanded]') : region.querySelector(':scope > :is(.card-header, .panel-heading)');
+  const bar = folds ? region.querySelector('[aria-expanded]') : region.querySelector(':scope > :is(.card-header, .panel-heading)');
   return [...namesOf(region, null), ...titles, ...(bar ? sight.linesOf(bar).slice(0, 1) : [])];
 }
 

@@ -104,7 +104,7 @@ pub(super) fn is_never_drawn(selector: &str) -> bool {
     selector.split([' ', '>', ',']).any(is_undrawn) || selector.replace(['"', '\''], "").contains("[type=hidden]")
 }
 
-/// Than a word of the page, which "title" and "summary" are.
+/// Whether the text more likely names a tag than words on the page. "title" and "summary" more likely do not.
 pub(super) fn is_likelier_a_tag(text: &str) -> bool {
     "button div form h1 h2 h3 h4 h5 h6 iframe img input li nav ol select span svg table td textarea th tr ul"
         .split(' ')
